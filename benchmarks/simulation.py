@@ -7,8 +7,8 @@ import sys
 import time
 
 import dicegen
-from dicegen.api.throwing import rigs_of
-from dicegen.physics.rolling import cores, roll
+from dicegen.simulation.rigs import rigs_of
+from dicegen.simulation.rolling import cores, roll
 
 TARGET = 200
 # The dice, and the share of the rolls that each gets.

@@ -11,18 +11,20 @@ from typing import TYPE_CHECKING, Any
 from dicegen.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from dicegen.api.building import BuiltDie as BuiltDie
-    from dicegen.api.building import BuiltSet as BuiltSet
-    from dicegen.api.building import build as build
-    from dicegen.api.checking import check as check
-    from dicegen.api.finding import find as find
+    from dicegen.api.build import BuiltDie as BuiltDie
+    from dicegen.api.build import BuiltSet as BuiltSet
+    from dicegen.api.build import build as build
+    from dicegen.api.check import check as check
+    from dicegen.api.dice import dice as dice
+    from dicegen.api.find import find as find
     from dicegen.api.listing import listing as listing
-    from dicegen.api.making import make as make
-    from dicegen.api.request import dice as dice
-    from dicegen.api.saving import save_design as save_design
-    from dicegen.api.saving import save_plot as save_plot
-    from dicegen.api.simulating import simulate as simulate
-    from dicegen.api.statistics import Odds as Odds
+    from dicegen.api.make import Made as Made
+    from dicegen.api.make import make as make
+    from dicegen.api.odds import Odds as Odds
+    from dicegen.api.odds import roll as roll
+    from dicegen.api.save_design import save_design as save_design
+    from dicegen.api.save_plot import save_plot as save_plot
+    from dicegen.api.simulate import simulate as simulate
     from dicegen.core.dice import DiceSet as DiceSet
     from dicegen.core.dice import Die as Die
     from dicegen.core.distribution import Distribution as Distribution
@@ -30,34 +32,38 @@ if TYPE_CHECKING:
     from dicegen.core.errors import CannotBeMet as CannotBeMet
     from dicegen.core.errors import DiceError as DiceError
     from dicegen.core.faces import Face as Face
-    from dicegen.core.rolling import roll as roll
+    from dicegen.core.faces import Kind as Kind
+    from dicegen.core.faces import Mark as Mark
     from dicegen.core.rules import Rule as Rule
     from dicegen.core.style import Style as Style
 
 # Loaded on first use, so that asking for odds never pays for geometry.
 _HOMES = {
     "BadInput": "core.errors",
-    "BuiltDie": "api.building",
-    "BuiltSet": "api.building",
+    "BuiltDie": "api.build",
+    "BuiltSet": "api.build",
     "CannotBeMet": "core.errors",
     "DiceError": "core.errors",
     "DiceSet": "core.dice",
     "Die": "core.dice",
     "Distribution": "core.distribution",
     "Face": "core.faces",
-    "Odds": "api.statistics",
+    "Kind": "core.faces",
+    "Made": "api.make",
+    "Mark": "core.faces",
+    "Odds": "api.odds",
     "Rule": "core.rules",
     "Style": "core.style",
-    "build": "api.building",
-    "check": "api.checking",
-    "dice": "api.request",
-    "find": "api.finding",
+    "build": "api.build",
+    "check": "api.check",
+    "dice": "api.dice",
+    "find": "api.find",
     "listing": "api.listing",
-    "make": "api.making",
-    "roll": "core.rolling",
-    "save_design": "api.saving",
-    "save_plot": "api.saving",
-    "simulate": "api.simulating",
+    "make": "api.make",
+    "roll": "api.odds",
+    "save_design": "api.save_design",
+    "save_plot": "api.save_plot",
+    "simulate": "api.simulate",
 }
 __all__ = list(_HOMES)
 

@@ -11,10 +11,10 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 import dicegen
-from dicegen.api.planning import lying
-from dicegen.pictures.colours import die_colours
+from dicegen.core.colours import die_colours
 from dicegen.pictures.render import camera, render
 from dicegen.pictures.sheet import FAINT_INK, INK, PAPER, type_face
+from dicegen.plan.die import lying
 from dicegen.shapes.arrays import turn
 from dicegen.shapes.catalogue import SHAPES
 

@@ -1,1 +1,1 @@
-"""The job as a whole: from a request to dice, and from dice to a folder of files."""
+"""The public functions. Each runs stages that live in the packages below."""

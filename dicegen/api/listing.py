@@ -5,7 +5,7 @@ from typing import Any
 
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.named_sets import NAMED_SETS
-from dicegen.printing.profiles import PROFILES
+from dicegen.core.profiles import PROFILES
 
 
 def _sets() -> list[dict[str, Any]]:
@@ -42,5 +42,9 @@ KINDS = {"sets": _sets, "shapes": _shapes, "profiles": _profiles}
 def listing(kind: str) -> list[dict[str, Any]]:
     """A row for each of the named "sets", the "shapes" or the "profiles"."""
     if kind not in KINDS:
-        raise BadInput(f"there is no list of {quoted(kind)}", f"Choose one of {', '.join(KINDS)}")
+        raise BadInput(
+            f"there is no list of {quoted(kind)}",
+            f"Choose one of {', '.join(KINDS)}",
+            code="unknown-name",
+        )
     return KINDS[kind]()

@@ -17,6 +17,8 @@ from dicegen.shapes.forms import Polyhedron
 
 # No point of a mesh is further than 0.01 mm from the exact surface.
 CHORD_TOLERANCE = 0.008
+# The indices of the first two materials.
+BODY, MARKS = 0, 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Pocket:
 
     Its walls are square to the flat, unless there is a `floor`: a smaller region with the same
     segments, to which they slope. A `bowl` is a circle with a spherical floor, no deeper than
-    its radius.
+    its radius. `material` is the index of its colour, and of the inlay that fills it.
     """
 
     flat: int
@@ -33,6 +35,7 @@ class Pocket:
     depth: float
     floor: Region | None = None
     bowl: bool = False
+    material: int = MARKS
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,20 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dicegen.cad.blueprint import BODY
 from dicegen.shapes.arrays import Flags, Floats, Indices, carried
 
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Triangles run counter-clockwise from outside. `marked` flags those of the engraving."""
+    """Triangles run counter-clockwise from outside. Each has the index of its material."""
 
     vertices: Floats
     triangles: Indices
-    marked: Flags
+    materials: Indices
 
     @classmethod
     def plain(cls, vertices: Floats, triangles: Indices) -> Mesh:
-        return cls(vertices, triangles, np.zeros(len(triangles), dtype=bool))
+        return cls(vertices, triangles, np.zeros(len(triangles), dtype=np.uint8))
 
     @classmethod
     def joined(cls, meshes: Sequence[Mesh]) -> Mesh:
@@ -29,15 +30,20 @@ class Mesh:
         return cls(
             np.vstack([mesh.vertices for mesh in meshes]),
             np.vstack([mesh.triangles + starts[index] for index, mesh in enumerate(meshes)]),
-            np.concatenate([mesh.marked for mesh in meshes]),
+            np.concatenate([mesh.materials for mesh in meshes]),
         )
+
+    @property
+    def marked(self) -> Flags:
+        """Which triangles are those of the engraving."""
+        return np.asarray(self.materials != BODY)
 
     @property
     def corners(self) -> Floats:
         return self.vertices[self.triangles]
 
     def placed(self, placement: Floats) -> Mesh:
-        return Mesh(carried(self.vertices, placement), self.triangles, self.marked)
+        return Mesh(carried(self.vertices, placement), self.triangles, self.materials)
 
     @property
     def uncollapsed(self) -> Flags:
@@ -47,7 +53,7 @@ class Mesh:
     def without_collapsed(self) -> Mesh:
         """Less the two triangles beside each edge whose ends have been merged."""
         kept = self.uncollapsed
-        return Mesh(self.vertices, self.triangles[kept], self.marked[kept])
+        return Mesh(self.vertices, self.triangles[kept], self.materials[kept])
 
     def as_written(self) -> Mesh:
         """As a reader of an STL finds it: in single precision, with equal points merged."""
@@ -58,4 +64,4 @@ class Mesh:
         fresh = np.concatenate([[True], (ordered[1:] != ordered[:-1]).any(axis=1)])
         numbers = np.empty(len(points), dtype=np.intp)
         numbers[order] = np.cumsum(fresh) - 1
-        return Mesh(ordered[fresh].astype(float), numbers[self.triangles], self.marked)
+        return Mesh(ordered[fresh].astype(float), numbers[self.triangles], self.materials)

@@ -3,7 +3,16 @@
 import numpy as np
 from manifold3d import CrossSection, Manifold, Mesh64, OpType
 
-from dicegen.cad.blueprint import CHORD_TOLERANCE, Addition, Carved, Part, Revolved, Sphere
+from dicegen.cad.blueprint import (
+    BODY,
+    CHORD_TOLERANCE,
+    MARKS,
+    Addition,
+    Carved,
+    Part,
+    Revolved,
+    Sphere,
+)
 from dicegen.cad.body_mesh import chord_angle
 from dicegen.cad.mesh import Mesh
 from dicegen.shapes.arrays import frames, rigid
@@ -19,32 +28,40 @@ def with_additions(bare: Mesh | None, part: Part) -> Mesh:
     if bare is not None and not part.added and not part.voids:
         return bare
     solids = [primitive_manifold(primitive) for primitive in part.added]
-    plain_id = Manifold.reserve_ids(2)
+    materials = _material_count(bare) if bare else 1
+    first_id = Manifold.reserve_ids(materials)
     if bare is not None:
-        solids.insert(0, to_manifold(bare, plain_id))
+        solids.insert(0, to_manifold(bare, first_id))
     whole = Manifold.batch_boolean(solids, OpType.Add)
     whole = Manifold.batch_boolean([whole, *map(primitive_manifold, part.voids)], OpType.Subtract)
     result = whole.simplify(_SHORTEST_EDGE).to_mesh64()
     runs = np.diff(result.run_index).astype(np.intp) // 3
+    found = np.array(result.run_original_id, dtype=np.intp) - first_id
+    found[(found < 0) | (found >= materials)] = BODY
     return Mesh(
         np.array(result.vert_properties)[:, :3],
         np.array(result.tri_verts, dtype=np.intp),
-        np.repeat(np.array(result.run_original_id) == plain_id + 1, runs),
+        np.repeat(found.astype(np.uint8), runs),
     )
 
 
-def to_manifold(mesh: Mesh, plain_id: int | None = None) -> Manifold:
-    """Plain triangles carry `plain_id` through booleans, and marked ones the id after it."""
-    plain_id = Manifold.reserve_ids(2) if plain_id is None else plain_id
-    plain = mesh.triangles[~mesh.marked]
+def to_manifold(mesh: Mesh, first_id: int | None = None) -> Manifold:
+    """Each material's triangles are one run, whose id through booleans counts from `first_id`."""
+    count = _material_count(mesh)
+    first_id = Manifold.reserve_ids(count) if first_id is None else first_id
+    starts = np.cumsum([0, *np.bincount(mesh.materials, minlength=count)])
     return Manifold(
         Mesh64(
             np.ascontiguousarray(mesh.vertices),
-            np.vstack([plain, mesh.triangles[mesh.marked]]).astype(np.uint64),
-            run_index=3 * np.array([0, len(plain), len(mesh.triangles)], dtype=np.uint64),
-            run_original_id=np.array([plain_id, plain_id + 1], dtype=np.uint32),
+            mesh.triangles[np.argsort(mesh.materials, kind="stable")].astype(np.uint64),
+            run_index=(3 * starts).astype(np.uint64),
+            run_original_id=np.arange(first_id, first_id + count, dtype=np.uint32),
         )
     )
+
+
+def _material_count(mesh: Mesh) -> int:
+    return int(mesh.materials.max(initial=MARKS)) + 1
 
 
 def primitive_manifold(primitive: Addition) -> Manifold:

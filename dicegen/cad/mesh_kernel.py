@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from dicegen.cad.blueprint import CHORD_TOLERANCE, Part, Pocket
+from dicegen.cad.blueprint import BODY, CHORD_TOLERANCE, Part, Pocket
 from dicegen.cad.body_mesh import body_mesh, chord_angle
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.triangulation import Triangulator, triangulate
@@ -23,7 +23,7 @@ def engraved_mesh(part: Part) -> Mesh:
     form, shell = part.body.form, body_mesh(part.body)
     kept = np.ones(len(shell.triangles), dtype=bool)
     vertices, flats, sunk = [shell.vertices], [], []
-    count, fill = len(shell.vertices), Triangulator()
+    count, fill, materials = len(shell.vertices), Triangulator(), []
     for flat, pockets in part.pockets_by_flat().items():
         on_flat = shell.vertices @ form.normals[flat] > form.offsets[flat] - 1e-9 * form.reach
         kept &= ~on_flat[shell.triangles].all(axis=1)
@@ -35,6 +35,7 @@ def engraved_mesh(part: Part) -> Mesh:
             rims, points, triangles = pocket_surface(form, pocket, fill)
             vertices.append(points)
             sunk.append(triangles + count)
+            materials.append(np.full(len(triangles), pocket.material, dtype=np.uint8))
             start = count
             for rim in rims:
                 loops.append(rim[::-1])
@@ -43,15 +44,15 @@ def engraved_mesh(part: Part) -> Mesh:
             count += len(points)
         flats.append(np.concatenate(numbers)[triangulate(loops)])
     triangles = np.vstack([shell.triangles[kept], *flats, *sunk])
-    marked = np.arange(len(triangles)) >= len(triangles) - sum(map(len, sunk))
-    return Mesh(np.vstack(vertices), triangles, marked)
+    plain = np.full(len(triangles) - sum(map(len, sunk)), BODY, dtype=np.uint8)
+    return Mesh(np.vstack(vertices), triangles, np.concatenate([plain, *materials]))
 
 
 def filling_mesh(form: Form, pocket: Pocket) -> Mesh:
     """The solid that exactly fills a pocket, in the body's coordinates."""
     rims, points, triangles = pocket_surface(form, pocket)
     closed = np.vstack([triangles[:, ::-1], triangulate(rims)])
-    return Mesh(points, closed, np.ones(len(closed), dtype=bool))
+    return Mesh(points, closed, np.full(len(closed), pocket.material, dtype=np.uint8))
 
 
 def pocket_outlines(pocket: Pocket) -> tuple[list[Floats], list[Floats]]:

@@ -28,7 +28,7 @@ class Survey:
 
 @dataclass(frozen=True)
 class SolidSurvey:
-    """The like for an exact solid, which the B-rep kernel measures."""
+    """What the B-rep kernel measures on an exact solid."""
 
     valid: bool
     solids: int

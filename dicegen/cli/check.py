@@ -5,10 +5,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from dicegen.api.checking import Report, check
+from dicegen.api.check import check
 from dicegen.cli.console import add_json_argument, print_json, print_sections
 from dicegen.core.errors import BadInput
-from dicegen.printing.profiles import profile_for
+from dicegen.core.profiles import profile_for
+from dicegen.validation.checking import Report
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -33,7 +34,9 @@ def run(arguments: Namespace) -> int:
             reports += check(Path(name), arguments.profile, arguments.unfair)
         except BadInput as refusal:
             print(f"error: {refusal}", file=sys.stderr)
-            unreadable.append({"file": name, "sound": False, "error": str(refusal)})
+            unreadable.append(
+                {"file": name, "sound": False, "error": str(refusal), "code": refusal.code}
+            )
     if arguments.json:
         print_json([*map(_as_json, reports), *unreadable])
     elif reports:

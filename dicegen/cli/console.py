@@ -10,6 +10,12 @@ def add_json_argument(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON value and no more")
 
 
+def add_jobs_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", metavar="N", help="cores to use; 1 starts no process or thread (default: all)"
+    )
+
+
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 

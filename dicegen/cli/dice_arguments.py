@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from dicegen.api.request import dice
+from dicegen.api.dice import dice
 from dicegen.core.dice import DiceSet
 from dicegen.core.rules import Rule
 

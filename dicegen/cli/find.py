@@ -4,12 +4,12 @@ import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from inspect import signature
 
-from dicegen.api.command_line import make_command
-from dicegen.api.describe import describe
-from dicegen.api.finding import SEARCHES, search_named
 from dicegen.cli.console import add_json_argument, print_json, print_sections
 from dicegen.cli.dice_arguments import add_time_limit, progress_line
 from dicegen.core.errors import BadInput, CannotBeMet
+from dicegen.report.command_line import make_command
+from dicegen.report.describe import describe
+from dicegen.request.searches import SEARCHES, search_named
 
 _KINDS = """kinds:
   sicherman [WHAT]  other dice with the same sums: --sides, --any-sides, --dice
@@ -46,7 +46,12 @@ def run(arguments: Namespace) -> int:
     for key in options:
         if key not in takes:
             flag = repr(options[key]) if key == "what" else "--" + key.replace("_", "-")
-            raise BadInput(f"find {arguments.kind} has no use for {flag}", "Leave it out", key)
+            raise BadInput(
+                f"find {arguments.kind} has no use for {flag}",
+                "Leave it out",
+                key,
+                code="idle-option",
+            )
     with progress_line() as progress:
         found = search(**options, **({"progress": progress} if "progress" in takes else {}))
     if arguments.json:
@@ -58,6 +63,7 @@ def run(arguments: Namespace) -> int:
             ". ".join([problem, *(note.rstrip(".") for note in found.notes)]),
             "Try other sides or numbers"
             + ", or --any-sides" * bool(others and not options.get("any_sides")),
+            code="no-solution",
         )
     if arguments.json:
         print(*found.notes, sep="\n", end="\n" * bool(found.notes), file=sys.stderr)

@@ -36,20 +36,27 @@ class _Parser(ArgumentParser):
         flags = [flag for action in self._actions for flag in action.option_strings]
         unknown = re.match(r"unrecognized arguments: (--[\w-]{1,40})", message)
         see_help = f"See '{self.prog} --help'"
-        raise BadInput(message, suggest(unknown[1], flags, see_help) if unknown else see_help)
+        raise BadInput(
+            message, suggest(unknown[1], flags, see_help) if unknown else see_help, code="bad-value"
+        )
+
+
+def execute(words: Sequence[str]) -> int:
+    """Run one command. A refusal is raised."""
+    if not words or words[0] not in COMMANDS:
+        _overview().parse_args(words or ["--help"])
+        return 0
+    command = import_module(f"dicegen.cli.{words[0]}")
+    # A script that shortened a flag would break when a like flag is added.
+    parser = _Parser(f"dicegen {words[0]}", None, COMMANDS[words[0]], allow_abbrev=False)
+    command.configure(parser)
+    return int(command.run(parser.parse_intermixed_args(_join_negatives(words[1:]))))
 
 
 def main(words: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     try:
-        if words and words[0] in COMMANDS:
-            command = import_module(f"dicegen.cli.{words[0]}")
-            # A script that shortened a flag would break when a like flag is added.
-            parser = _Parser(f"dicegen {words[0]}", None, COMMANDS[words[0]], allow_abbrev=False)
-            command.configure(parser)
-            return int(command.run(parser.parse_intermixed_args(_join_negatives(words[1:]))))
-        _overview().parse_args(words or ["--help"])
-        return 0
+        return execute(words)
     except SystemExit as done:
         return int(done.code or 0)
     except DiceError as refusal:

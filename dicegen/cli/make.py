@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from dicegen.api.explain import rule_in_words
-from dicegen.api.formats import DEFAULT_FORMATS, FORMATS
-from dicegen.api.making import make
-from dicegen.api.manifest_reading import MANIFEST
-from dicegen.cli.console import add_json_argument, print_json, print_sections
+from dicegen.api.make import make
+from dicegen.cli.console import add_jobs_argument, add_json_argument, print_json, print_sections
 from dicegen.cli.dice_arguments import add_dice_arguments, dice_from
 from dicegen.cli.style_arguments import add_style_arguments, style_from
 from dicegen.core.tables import table
+from dicegen.export.formats import DEFAULT_FORMATS, FORMATS
+from dicegen.formats.manifest_reader import MANIFEST
+from dicegen.report.explain import rule_in_words
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,13 +26,15 @@ def configure(parser: ArgumentParser) -> None:
         "and 3mf with --inlay, --slicer, --bed or --copies)",
     )
     add_style_arguments(parser)
+    add_jobs_argument(parser)
     add_json_argument(parser)
 
 
 def run(arguments: Namespace) -> int:
     style = style_from(arguments)
     dice = dice_from(arguments).styled(style)
-    made = make(dice, arguments.output, ",".join(arguments.format) if arguments.format else None)
+    formats = ",".join(arguments.format) if arguments.format else None
+    made = make(dice, arguments.output, formats, jobs=arguments.jobs)
     if arguments.json:
         print_json(made.manifest)
         return 0

@@ -4,15 +4,14 @@ import re
 import sys
 from argparse import ArgumentError, ArgumentParser, Namespace
 
-from dicegen.api import explain, statistics_text
-from dicegen.api.statistics import Odds
 from dicegen.cli.console import add_json_argument, bar_character, print_json, print_sections
 from dicegen.cli.dice_arguments import add_dice_arguments, dice_from
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import write_face
 from dicegen.core.rolling import roll
-from dicegen.core.rules import Rule
+from dicegen.report import explain, odds_text
+from dicegen.report.odds import Odds
 
 _WIDEST_ROLL_TABLE = 30
 
@@ -31,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.seed is not None and arguments.roll is None:
-        raise BadInput("--seed has no rolls to fix", "Add --roll N", "seed")
+        raise BadInput("--seed has no rolls to fix", "Add --roll N", "seed", code="idle-option")
     dice = dice_from(arguments)
     odds = Odds(dice, None if arguments.compare is None else _other(arguments.compare))
     seed, rolls = arguments.seed, []
@@ -51,18 +50,18 @@ def run(arguments: Namespace) -> int:
         _save(odds, arguments)
         print_json(described)
         return 0
-    pair = len(dice.dice) == 2 and dice.rule is not Rule.EACH
+    pair = len(dice.dice) == 2 and dice.reading.has_one_result
     tabled = pair and max(map(len, dice.faces)) <= _WIDEST_ROLL_TABLE
     sections = [
         [dice.name, explain.rule_in_words(dice), *dice.notes],
         explain.face_lines(dice),
         explain.odds_lines(dice, bar_character()),
-        statistics_text.summary_lines(odds),
+        odds_text.summary_lines(odds),
         explain.roll_table_lines(dice) if tabled else [],
-        statistics_text.contest_lines(odds),
-        statistics_text.turn_order_lines(odds),
-        statistics_text.comparison_lines(odds),
-        statistics_text.roll_lines(dice, rolls, seed) if rolls else [],
+        odds_text.contest_lines(odds),
+        odds_text.turn_order_lines(odds),
+        odds_text.comparison_lines(odds),
+        odds_text.roll_lines(dice, rolls, seed) if rolls else [],
     ]
     print_sections(*sections, [f"Wrote {path}" for path in _save(odds, arguments)])
     return 0
@@ -70,14 +69,15 @@ def run(arguments: Namespace) -> int:
 
 def _save(odds: Odds, arguments: Namespace) -> list[str]:
     paths = [path for path in (arguments.plot, arguments.save) if path is not None]
-    if paths:
-        from dicegen.api.saving import save_design, save_plot
+    if arguments.plot is not None:
+        from dicegen.api.save_plot import save_plot
 
-        if arguments.plot is not None:
-            save_plot(odds.dice, arguments.plot, odds.other)
-        if arguments.save is not None:
-            for warning in save_design(odds.dice, arguments.save, force=arguments.force):
-                print(f"warning: {warning}", file=sys.stderr)
+        save_plot(odds.dice, arguments.plot, odds.other)
+    if arguments.save is not None:
+        from dicegen.api.save_design import save_design
+
+        for warning in save_design(odds.dice, arguments.save, force=arguments.force):
+            print(f"warning: {warning}", file=sys.stderr)
     return paths
 
 
@@ -99,4 +99,5 @@ def _other(written: str) -> DiceSet:
         f"cannot use {quoted(written)} as --compare: {cause}",
         'Write it like 2d6, or "2d6 --without 7"',
         "compare",
+        code="bad-value",
     )

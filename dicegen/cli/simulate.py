@@ -3,7 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from dicegen.cli.console import add_json_argument, bar_character, print_json, print_sections
+from dicegen.cli.console import (
+    add_jobs_argument,
+    add_json_argument,
+    bar_character,
+    print_json,
+    print_sections,
+)
 from dicegen.cli.dice_arguments import add_dice_arguments, dice_from, progress_line
 from dicegen.cli.style_arguments import add_style_arguments, style_from
 from dicegen.core.errors import BadInput, quoted
@@ -17,19 +23,21 @@ def configure(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", help="the same seed gives the same counts (default: 0)")
     add("--plot", metavar="FILE", help="also draw the shares and their intervals as a .png")
     add_style_arguments(parser)
+    add_jobs_argument(parser)
     add_json_argument(parser)
 
 
 def run(arguments: Namespace) -> int:
-    from dicegen.api.simulating import plot_path, simulate
-    from dicegen.api.simulation_text import simulation_sections
+    from dicegen.api.simulate import simulate
+    from dicegen.simulation.results import plot_path
+    from dicegen.simulation.text import simulation_sections
 
     plot = None if arguments.plot is None else plot_path(arguments.plot)
     given = {key: value for key in ("rolls", "seed") if (value := vars(arguments)[key]) is not None}
     options = style_from(arguments).given()
     what = _mesh_file(arguments) or dice_from(arguments)
     with progress_line() as progress:
-        simulation = simulate(what, progress=progress, **given, **options)
+        simulation = simulate(what, progress=progress, jobs=arguments.jobs, **given, **options)
     # The counts come first: they took long, and a plot that cannot be written must not lose them.
     if arguments.json:
         print_json(simulation.described())
@@ -43,7 +51,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _mesh_file(arguments: Namespace) -> Path | None:
-    from dicegen.printing.reading import READERS
+    from dicegen.formats.reading import READERS
 
     meshes = [path for path in map(Path, arguments.what) if path.suffix.lower() in READERS]
     if not meshes:
@@ -55,5 +63,6 @@ def _mesh_file(arguments: Namespace) -> Path | None:
         raise BadInput(
             f"the mesh file {quoted(meshes[0])} cannot be rolled along with other dice or faces",
             "Give it alone",
+            code="conflict",
         )
     return meshes[0]

@@ -62,6 +62,7 @@ class Clock:
                 "though one may exist",
                 "Raise --time-limit, or ask for less",
                 "time_limit",
+                code="out-of-time",
             )
         if self._progress and now - self._reported >= _REPORT_EVERY:
             self._reported = now
@@ -78,5 +79,6 @@ def _seconds(written: float | str) -> float:
             f"cannot use {quoted(written)} as --time-limit",
             "Give a number of seconds above 0",
             "time_limit",
+            code="bad-value",
         )
     return seconds

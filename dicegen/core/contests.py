@@ -9,7 +9,7 @@ from operator import mul
 from dicegen.core.dice import Die
 from dicegen.core.distribution import Distribution
 from dicegen.core.faces import Kind
-from dicegen.core.rules import die_distributions, is_numeric
+from dicegen.core.rules.reading import die_distributions, is_numeric
 from dicegen.core.sums import whole_outcomes
 
 _MOST_PATHS = 20_000

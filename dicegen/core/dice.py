@@ -8,15 +8,14 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from dicegen.core import rules
 from dicegen.core.distribution import Distribution
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
-from dicegen.core.rules import Rule
+from dicegen.core.rules import READINGS, Rule, default_rule, most_dots
+from dicegen.core.rules.reading import Reading, die_distribution
 from dicegen.core.style import Style
 
-MOST_COUNTABLE_DOTS = 12
 MAX_LISTED_FACES = 30_000
 
 
@@ -34,6 +33,7 @@ class Die:
                 f"the die {quoted(self.name)} has {len(self.faces)} faces",
                 f"Give it 1 to {MAX_SIDES}",
                 "faces",
+                code="over-limit",
             )
 
     @classmethod
@@ -45,7 +45,7 @@ class Die:
     @property
     def distribution(self) -> Distribution:
         """The odds of this die alone."""
-        return rules.die_distribution(self.faces)
+        return die_distribution(self.faces)
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,15 @@ class DiceSet:
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.dice) <= MAX_DICE:
-            raise BadInput(f"the set has {len(self.dice)} dice", f"Give it 1 to {MAX_DICE}")
+            raise BadInput(
+                f"the set has {len(self.dice)} dice", f"Give it 1 to {MAX_DICE}", code="over-limit"
+            )
         name, uses = Counter(die.name for die in self.dice).most_common(1)[0]
         if uses > 1:
-            raise BadInput(f"{uses} dice are named {quoted(name)}", "Give each its own name")
-        rules.check_readable(self.rule, self.faces)
+            raise BadInput(
+                f"{uses} dice are named {quoted(name)}", "Give each its own name", code="bad-value"
+            )
+        self.reading.check(self.faces)
 
     @classmethod
     def of(cls, name: str, dice: Sequence[Die], rule: Rule | None = None) -> DiceSet:
@@ -78,7 +82,12 @@ class DiceSet:
                 die = replace(die, name=next(c for c in candidates if c not in taken))
                 taken.add(die.name)
             named.append(die)
-        return cls(name, tuple(named), rule or rules.default_rule([die.faces for die in dice]))
+        return cls(name, tuple(named), rule or default_rule([die.faces for die in dice]))
+
+    @property
+    def reading(self) -> Reading:
+        """The rule, as an object that reads a roll, counts the odds and explains itself."""
+        return READINGS[self.rule]
 
     @cached_property
     def faces(self) -> tuple[tuple[Face, ...], ...]:
@@ -87,7 +96,7 @@ class DiceSet:
     @cached_property
     def distribution(self) -> Distribution | None:
         """The exact odds, after any rerolls. None under the rule `each`."""
-        return rules.set_distribution(self.rule, self.faces)
+        return self.reading.distribution(self.faces)
 
     def one_result(self, field: str) -> Distribution:
         """The odds of the whole set, or a refusal that says that `--field` needs them."""
@@ -97,16 +106,17 @@ class DiceSet:
             f"--{field} needs one result from a set, but the dice of {self.name} are read apart",
             "Join them with +, as in d4+d6, or use --rule sum",
             field,
+            code="conflict",
         )
 
     @cached_property
     def reroll_chance(self) -> Fraction:
-        return rules.reroll_chance(self.rule, self.faces)
+        return self.reading.reroll_chance(self.faces)
 
     @property
     def ranks_are_numerals(self) -> bool:
-        """Too many dots on one face turn every rank into a numeral, so that like meets like."""
-        return any(f.rank_dots > MOST_COUNTABLE_DOTS for faces in self.faces for f in faces)
+        """Whether ranks are written as numerals, because some face has too many dots."""
+        return most_dots.ranks_are_numerals(self.faces)
 
     def styled(self, style: Style) -> DiceSet:
         """The set with these options overriding its own and those of each die."""
@@ -127,6 +137,9 @@ def within_limit(dice: Iterable[Die]) -> list[Die]:
         kept.append(die)
         if (faces := faces + len(die.faces)) > MAX_LISTED_FACES:
             raise BadInput(
-                f"the dice have over {MAX_LISTED_FACES:,} faces in all", "Use fewer", "faces"
+                f"the dice have over {MAX_LISTED_FACES:,} faces in all",
+                "Use fewer",
+                "faces",
+                code="over-limit",
             )
     return kept

@@ -47,11 +47,14 @@ class Distribution(Mapping[Outcome, Fraction]):
                     f"the weight {quoted(weight)} of {quoted(outcome)} is not a number from 0 up",
                     "Write it like 3, 0.25 or 1/6",
                     "weights",
+                    code="bad-value",
                 )
             if number:
                 exact[as_outcome(outcome)] += number
         if not exact:
-            raise BadInput("no outcome has a weight above 0", "Give at least one", "weights")
+            raise BadInput(
+                "no outcome has a weight above 0", "Give at least one", "weights", code="bad-value"
+            )
         scale = lcm(*(weight.denominator for weight in exact.values()))
         self._hold({outcome: int(weight * scale) for outcome, weight in exact.items()})
 
@@ -118,6 +121,7 @@ class Distribution(Mapping[Outcome, Fraction]):
                     f"cannot remove {quoted(result)}: these dice never roll it",
                     f"Choose among their results, which run from {first} to {last}",
                     "without",
+                    code="bad-value",
                 )
         kept = {outcome: n for outcome, n in self._counts.items() if outcome not in removed}
         if not kept:
@@ -125,5 +129,6 @@ class Distribution(Mapping[Outcome, Fraction]):
                 f"removing {quoted(','.join(map(str, removed)))} leaves no result",
                 "Keep at least one",
                 "without",
+                code="bad-value",
             )
         return Distribution.of_outcomes(kept)

@@ -1,18 +1,53 @@
 """The two ways in which dicegen refuses."""
 
 from collections.abc import Iterable
+from typing import Literal
+
+# Programs test these, so a code is never renamed. docs/python.md says what each means.
+Code = Literal[
+    "bad-value",
+    "unknown-name",
+    "conflict",
+    "idle-option",
+    "over-limit",
+    "ambiguous",
+    "unreadable-file",
+    "bad-file",
+    "newer-format",
+    "names-other-files",
+    "bad-font",
+    "missing-glyph",
+    "bad-artwork",
+    "unreadable-roll",
+    "no-solution",
+    "out-of-time",
+    "unsuitable-shape",
+    "does-not-fit",
+    "unprintable",
+    "not-a-die",
+    "in-the-way",
+    "cannot-write",
+    "missing-dependency",
+    "gate-failed",
+    "kernel-failed",
+    "internal-fault",
+]
 
 
 class DiceError(Exception):
     """A refusal. `problem` names the value and the cause; `remedy` says what to do.
 
     `field` is the option to change, where there is one, so that a form can point at it.
+    `code` names the kind of refusal, and stays the same when its words change.
     """
 
     exit_status = 1
 
-    def __init__(self, problem: str, remedy: str, field: str | None = None) -> None:
+    def __init__(
+        self, problem: str, remedy: str, field: str | None = None, code: Code = "bad-value"
+    ) -> None:
         super().__init__(problem, remedy, field)
+        self.code = code
         self.problem = problem
         self.remedy = remedy
         self.field = field

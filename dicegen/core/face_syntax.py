@@ -150,4 +150,6 @@ def _count(text: str, written: str) -> int:
 
 
 def _refusal(written: str, cause: str, remedy: str) -> BadInput:
-    return BadInput(f"cannot read the faces {quoted(written)}: {cause}", remedy, "faces")
+    return BadInput(
+        f"cannot read the faces {quoted(written)}: {cause}", remedy, "faces", code="bad-value"
+    )

@@ -23,9 +23,27 @@ class Kind(StrEnum):
     BLANK = "blank"
 
 
+ADJUSTMENTS = ("scale", "rotation", "offset", "depth")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One thing that is engraved on a face: a label, pips, artwork or the reroll arrow.
+
+    `dots` counts pips, and `svg` is the file of artwork.
+    """
+
+    kind: Kind
+    text: str = ""
+    dots: int = 0
+    svg: Path | None = None
+
+
 @dataclass(frozen=True)
 class Face:
-    """One face. `dots` counts the pips of a pipped face, and the rank dots of any other.
+    """An `outcome`, shown by a list of `marks` and ranked by any `rank_dots`.
+
+    `dots` counts the pips of a pipped face, and the rank dots of any other.
 
     `scale`, `rotation` (degrees, counter-clockwise), `offset` (mm, right and up) and `depth`
     (mm) adjust this face's mark alone.
@@ -49,7 +67,12 @@ class Face:
             _check_label(self.text)
         most, what = (MAX_PIPS, "pips") if self.kind is Kind.PIPS else (MAX_RANK, "rank dots")
         if not 0 <= self.dots <= most:
-            raise BadInput(f"a face cannot carry {self.dots} {what}", f"Use 0 to {most}", "faces")
+            raise BadInput(
+                f"a face cannot carry {self.dots} {what}",
+                f"Use 0 to {most}",
+                "faces",
+                code="over-limit",
+            )
         if (self.scale, self.rotation, self.offset, self.depth) != (1, 0, (0, 0), None):
             self._check_adjustments()
 
@@ -59,6 +82,7 @@ class Face:
                 f"cannot use {quoted(self.offset)} as a face's offset",
                 "Give two lengths in mm, right and up, like [0, 1.5]",
                 "offset",
+                code="bad-value",
             )
         checked = {
             "scale": _within("scale", self.scale, 0.05, 10),
@@ -76,6 +100,13 @@ class Face:
     @classmethod
     def pips(cls, count: int) -> Face:
         return cls(Kind.PIPS, value=Fraction(count), dots=count)
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """What is engraved, besides any rank dots. A blank has no marks."""
+        if self.kind is Kind.BLANK:
+            return ()
+        return (Mark(self.kind, self.text, self.dots - self.rank_dots, self.svg),)
 
     @property
     def rank_dots(self) -> int:
@@ -99,12 +130,14 @@ class Face:
                 f"the face {self.text}:{self.dots} has rank dots, which pips would be taken for",
                 "Leave out --pips",
                 "pips",
+                code="conflict",
             )
         if self.value is None or self.value not in range(MAX_PIPS + 1):
             raise BadInput(
                 f"the numeral {self.text} cannot be shown as pips, which run from 0 to {MAX_PIPS}",
                 "Leave out --pips, or write pips:N for the faces that should have them",
                 "pips",
+                code="bad-value",
             )
         return replace(self, kind=Kind.PIPS, text="", dots=int(self.value))
 
@@ -118,17 +151,28 @@ def _within(key: str, value: object, low: float, high: float) -> float:
     except Unreadable as refusal:
         cause, remedy = refusal.args
         problem = f"cannot use {quoted(value)} as a face's {key}: {cause}"
-        raise BadInput(problem, remedy, key) from None
+        raise BadInput(problem, remedy, key, code="bad-value") from None
 
 
 def _check_label(text: str) -> None:
     if not text.strip():
-        raise BadInput("a face has an empty label", "Write blank for a face with no mark", "faces")
+        raise BadInput(
+            "a face has an empty label",
+            "Write blank for a face with no mark",
+            "faces",
+            code="bad-value",
+        )
     if len(text) > MAX_LABEL_LENGTH:
         raise BadInput(
             f"the label {quoted(text)} has {len(text)} characters",
             f"Use at most {MAX_LABEL_LENGTH}",
             "faces",
+            code="over-limit",
         )
     if any(category(character) in ("Cc", "Cs") for character in text):
-        raise BadInput(f"the label {quoted(text)} holds a control character", "Remove it", "faces")
+        raise BadInput(
+            f"the label {quoted(text)} holds a control character",
+            "Remove it",
+            "faces",
+            code="bad-value",
+        )

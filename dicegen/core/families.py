@@ -31,6 +31,7 @@ def family_faces(formula: str, numbers: object = 6) -> tuple[Face, ...]:
                 f"{quoted(formula)} has over {MAX_LABEL_LENGTH} digits at X = {x}",
                 "Use fewer --numbers, or a smaller formula",
                 "family",
+                code="over-limit",
             )
         faces.append(Face.numeral(value))
     return tuple(faces)
@@ -53,4 +54,5 @@ def _term(formula: str) -> Callable[[int], Fraction]:
         f"cannot read the formula {quoted(formula)}",
         "Write it like X+6, 5X-5, X/6, 2^X, 2^(X-1) or 1/X",
         "family",
+        code="bad-value",
     )

@@ -31,7 +31,12 @@ def named_set(name: str) -> DiceSet:
     """The dice of a row of `NAMED_SETS`, with its story as their note."""
     key = name.strip().lower().replace("_", "-")
     if key not in NAMED_SETS:
-        raise BadInput(f"there is no set named {quoted(name)}", suggest(key, NAMED_SETS), "what")
+        raise BadInput(
+            f"there is no set named {quoted(name)}",
+            suggest(key, NAMED_SETS),
+            "what",
+            code="unknown-name",
+        )
     row = NAMED_SETS[key]
     faces = map(parse_faces, row.dice.split(";")) if isinstance(row.dice, str) else row.dice()
     dice = [replace(Die.of(listed), style=Style(shape=row.shape)) for listed in faces]

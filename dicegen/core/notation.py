@@ -35,11 +35,15 @@ def parse_notation(written: str) -> tuple[Die, ...]:
                 f"cannot read {quoted(written)}: {quoted(term.strip())} is not a die",
                 "Write dice like d20, 2d6, d6+d8, d% or 4dF, or list other numbers with --faces",
                 "what",
+                code="bad-value",
             )
         count = _bounded(parts[1] or "1", MAX_DICE - len(dice))
         if count is None:
             raise BadInput(
-                f"{quoted(written)} has no dice or too many", f"Use 1 to {MAX_DICE} dice", "what"
+                f"{quoted(written)} has no dice or too many",
+                f"Use 1 to {MAX_DICE} dice",
+                "what",
+                code="over-limit",
             )
         dice += count * [_die(parts[2], written)]
     return tuple(dice)
@@ -58,6 +62,7 @@ def _die(sides: str, written: str) -> Die:
             f"cannot use {quoted(written)}: no die has {quoted(sides)} sides",
             f"Use 1 to {MAX_SIDES} sides, or d% for 00 to 90",
             "what",
+            code="bad-value",
         )
     return standard_die(count)
 

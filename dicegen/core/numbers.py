@@ -43,6 +43,7 @@ def whole_number(value: object, field: str, low: int, high: int) -> int:
             f"cannot use {quoted(value)} as --{field.replace('_', '-')}",
             f"Give a whole number from {low:,} to {high:,}",
             field,
+            code="bad-value",
         )
     return int(number)
 

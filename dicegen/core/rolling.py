@@ -8,7 +8,6 @@ from dicegen.core.distribution import Outcome
 from dicegen.core.errors import CannotBeMet
 from dicegen.core.faces import Face
 from dicegen.core.numbers import whole_number
-from dicegen.core.rules import read_roll
 
 MAX_ROLLS = 100_000
 MAX_THROWS = 1_000_000
@@ -30,6 +29,7 @@ def roll(dice: DiceSet, times: int | str = 1, seed: int | str | None = None) -> 
             f"{count:,} rolls of this set would throw over {MAX_THROWS:,} dice",
             "Ask for fewer rolls",
             "roll",
+            code="over-limit",
         )
     # Only `random()` is promised to give the same values in every version of Python.
     chance = Random(None if seed is None else whole_number(seed, "seed", 0, 10**18)).random
@@ -37,6 +37,6 @@ def roll(dice: DiceSet, times: int | str = 1, seed: int | str | None = None) -> 
     sides = dice.faces
     while len(rolls) < count:
         shown = tuple(faces[int(chance() * len(faces))] for faces in sides)
-        if (result := read_roll(dice.rule, shown)) is not None:
+        if (result := dice.reading.read(shown)) is not None:
             rolls.append(Roll(shown, result))
     return rolls

@@ -29,14 +29,19 @@ class Style(PhysicsOptions, PrintOptions, MarkOptions, SolidOptions):
             except Unreadable as refusal:
                 cause, remedy = refusal.args
                 problem = f"cannot use {quoted(value)} as {key.replace('_', '-')}: {cause}"
-                raise BadInput(problem, remedy, key) from None
+                raise BadInput(problem, remedy, key, code="bad-value") from None
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> Style:
         """Like the constructor, but an unknown key is a `BadInput` that names the nearest."""
         for key in options:
             if key not in OPTIONS:
-                raise BadInput(f"there is no option {quoted(key)}", suggest(key, OPTIONS), key)
+                raise BadInput(
+                    f"there is no option {quoted(key)}",
+                    suggest(key, OPTIONS),
+                    key,
+                    code="unknown-name",
+                )
         return cls(**options)
 
     def given(self) -> dict[str, Any]:

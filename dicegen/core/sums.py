@@ -30,7 +30,9 @@ def whole_outcomes(parts: Sequence[Distribution]) -> tuple[list[Counts], int]:
         scale = lcm(scale, denominator)
         if scale.bit_length() > _MOST_DENOMINATOR_BITS:
             raise CannotBeMet(
-                "the faces' common denominator has over 1,000 digits", "Use simpler fractions"
+                "the faces' common denominator has over 1,000 digits",
+                "Use simpler fractions",
+                code="over-limit",
             )
     scaled = {
         key: {o.numerator * (scale // o.denominator): n for o, n in items}
@@ -99,4 +101,5 @@ def _too_large() -> CannotBeMet:
         "these dice have too many different sums to work out and write down exactly",
         "Use fewer or smaller dice, or read them apart with --rule each",
         "what",
+        code="over-limit",
     )

@@ -15,7 +15,6 @@ from dicegen.core.face_syntax import parse_face, split_list
 from dicegen.core.faces import Face, Kind
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.numbers import parse_number, whole_number
-from dicegen.core.rules import Rule
 
 MAX_RESULTS = 5000
 _MOST_BITS = 4096
@@ -51,7 +50,7 @@ class Target:
         if len(odds) > MAX_RESULTS:
             raise _too_many()
         labels: dict[Outcome, Face] = {}
-        if len(source.dice) == 1 or source.rule is Rule.MOST_DOTS:
+        if len(source.dice) == 1 or source.reading.result_is_a_face:
             for die in reversed(source.dice):
                 labels |= {f.outcome: f.with_rank(0) if f.rank_dots else f for f in die.faces}
         faces = (labels.get(outcome) or Face.numeral(Fraction(outcome)) for outcome in odds)
@@ -70,6 +69,7 @@ class Target:
                     f"in the weights {quoted(weights)}, {quoted(item)} is not RESULT=WEIGHT",
                     "Write them like miss=5,hit=3,crit=1",
                     "weights",
+                    code="bad-value",
                 )
             pairs.append((parse_face(outcome), weight))
         return cls.of_pairs(pairs)
@@ -89,10 +89,15 @@ class Target:
                 raise _too_many()
             if scale.bit_length() > _MOST_BITS:
                 raise BadInput(
-                    "the weights' common denominator has over 1,000 digits", "Round them", "weights"
+                    "the weights' common denominator has over 1,000 digits",
+                    "Round them",
+                    "weights",
+                    code="over-limit",
                 )
         if not any(weights.values()):
-            raise BadInput("no result has a weight above 0", "Give at least one", "weights")
+            raise BadInput(
+                "no result has a weight above 0", "Give at least one", "weights", code="bad-value"
+            )
         odds = Distribution.of_outcomes({o: int(w * scale) for o, w in weights.items() if w})
         zeros = len(weights) - len(odds)
         notes = _check_percentages(weights, percentages) if percentages > zeros else ()
@@ -111,6 +116,7 @@ def read_weight(weight: object, outcome: object) -> Fraction:
             f"the weight {quoted(weight)} of {quoted(outcome)} is not a number from 0 up",
             "Write it like 3, 0.25, 1/6 or 25%",
             "weights",
+            code="bad-value",
         )
     return number
 
@@ -129,12 +135,14 @@ def _check_percentages(weights: Mapping[Outcome, Fraction], percentages: int) ->
             f"the weights mix percentages with other numbers, and come to {float(total):g}%",
             "Write all of them as percentages, or none",
             "weights",
+            code="bad-value",
         )
     if abs(total - 100) > _ROUNDING * len(weights):
         raise BadInput(
             f"the percentages come to {float(total):g}%, not 100%",
             "Add the missing result, or drop the % signs to use them as proportions",
             "weights",
+            code="bad-value",
         )
     return (f"The percentages come to {float(total):g}%, so they were taken as proportions.",)
 
@@ -158,15 +166,19 @@ def _check_result(face: Face, earlier: Mapping[Outcome, Face]) -> None:
         problem, remedy = "has rank dots", "Leave the dots to the solver, or put text: before it"
     else:
         return
-    raise BadInput(f"the result {quoted(face.outcome)} {problem}", remedy, "weights")
+    raise BadInput(
+        f"the result {quoted(face.outcome)} {problem}", remedy, "weights", code="bad-value"
+    )
 
 
 def _too_many() -> BadInput:
-    return BadInput(f"there are over {MAX_RESULTS:,} results", "Ask for fewer", "weights")
+    return BadInput(
+        f"there are over {MAX_RESULTS:,} results", "Ask for fewer", "weights", code="over-limit"
+    )
 
 
 @dataclass(frozen=True)
-class Wish:
+class DiceConstraints:
     """How many dice will do, and which. A single `sides` applies to every die.
 
     `is_exact` says that the user fixed the number of dice.
@@ -177,7 +189,9 @@ class Wish:
     is_exact: bool = False
 
     @classmethod
-    def of(cls, dice: object, max_dice: object, sides: object, *, usual_most: int) -> Wish:
+    def of(
+        cls, dice: object, max_dice: object, sides: object, *, usual_most: int
+    ) -> DiceConstraints:
         """From `--dice`, `--max-dice` and `--sides`, of which any may be None."""
         listed = read_sides(sides)
         most = None if max_dice is None else whole_number(max_dice, "max_dice", 1, MAX_DICE)
@@ -187,6 +201,7 @@ class Wish:
                 f"--sides names {len(listed)} dice, but --dice asks for {exact}",
                 "Leave out --dice, or give --sides one value for all",
                 "sides",
+                code="conflict",
             )
         exact = len(listed) if len(listed) > 1 else exact
         if exact and most and exact > most:
@@ -194,6 +209,7 @@ class Wish:
                 f"{exact} dice are asked for, but --max-dice is {most}",
                 "Leave out --max-dice",
                 "max_dice",
+                code="conflict",
             )
         return cls(range(exact or 1, (exact or most or usual_most) + 1), listed, bool(exact))
 
@@ -217,5 +233,7 @@ def read_sides(sides: object) -> tuple[int, ...]:
         sides = [item.lower().removeprefix("d") for item in split_list(sides)]
     listed = list(sides) if isinstance(sides, Iterable) else [sides]
     if not 1 <= len(listed) <= MAX_DICE:
-        raise BadInput(f"--sides names {len(listed)} dice", f"Name 1 to {MAX_DICE}", "sides")
+        raise BadInput(
+            f"--sides names {len(listed)} dice", f"Name 1 to {MAX_DICE}", "sides", code="over-limit"
+        )
     return tuple(whole_number(item, "sides", 1, MAX_SIDES) for item in listed)

@@ -18,7 +18,9 @@ def tatham_dice(sides: int) -> DiceSet:
     what is left of the table of rolls, and the two dice take turns to give up a pair of faces.
     """
     if sides < 2:
-        raise BadInput(f"2d{sides} has only one result to remove", "Use two sides or more")
+        raise BadInput(
+            f"2d{sides} has only one result to remove", "Use two sides or more", code="bad-value"
+        )
     smaller: list[Face] = []
     larger: list[Face] = []
     for distance in range(1, sides):
@@ -59,4 +61,5 @@ def prove_by_enumeration(dice: DiceSet, sides: int) -> None:
         raise CannotBeMet(
             f"the dice derived for {dice.name} do not roll its odds",
             "This is a fault in dicegen: please report it",
+            code="internal-fault",
         )

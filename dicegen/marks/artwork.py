@@ -31,7 +31,7 @@ def load_artwork(path: Path) -> Artwork:
         cause, remedy = refusal.args
     except areas.TooIntricate as refusal:
         cause, remedy = str(refusal), SIMPLIFY
-    raise BadInput(f"cannot engrave {quoted(path)}: {cause}", remedy, "faces")
+    raise BadInput(f"cannot engrave {quoted(path)}: {cause}", remedy, "faces", code="bad-artwork")
 
 
 @lru_cache(maxsize=32)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from dicegen.core.faces import Face, Kind
-from dicegen.marks import dots, lettering
+from dicegen.core.faces import Face, Kind, Mark
+from dicegen.marks import dots, labels
 from dicegen.marks.emblems import reroll_arrow
 from dicegen.marks.figure import GAP, Figure
 from dicegen.marks.fonts import Font
@@ -15,7 +15,7 @@ from dicegen.marks.weight import Weight, weighted
 _SMALL_NUMERAL = 0.7
 
 
-class Script(NamedTuple):
+class Lettering(NamedTuple):
     """How a set's labels are written.
 
     The barred texts are those that could be read upside down, and `six_nine` is what they get:
@@ -29,7 +29,7 @@ class Script(NamedTuple):
     six_nine: str = "bar"
 
 
-class Manner(NamedTuple):
+class Arrangement(NamedTuple):
     """One way to arrange marks, of which a die takes whichever suits its faces.
 
     `stacked` fractions and words take several lines.
@@ -42,39 +42,55 @@ class Manner(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def compose(
-    face: Face, script: Script, manner: Manner, weight: Weight, artwork: Drawing = ()
+    face: Face,
+    lettering: Lettering,
+    arrangement: Arrangement,
+    weight: Weight,
+    artwork: Drawing = (),
 ) -> Figure:
     """The mark of a face that has one, centred on the origin. A numeral is 1 tall."""
-    match face.kind:
-        case Kind.PIPS:
-            return dots.pips(face.dots, manner.pips)
-        case Kind.ARTWORK:
-            label = weighted(artwork, weight)
-        case Kind.REROLL:
-            label = reroll_arrow()
-        case Kind.NUMERAL:
-            label = lettering.numeral(face.text, script.font, weight, manner.stacked)
-        case _:
-            label = lettering.words(face.text, script.font, weight, manner.stacked)
+    (mark,) = face.marks
+    label = draw(mark, lettering, arrangement, weight, artwork)
+    if mark.kind is Kind.PIPS:
+        return label
     # A bar under a small rank would read as a fraction's, so the label's bar serves both.
-    doubtful_rank = script.ranks_are_numerals and str(face.dots) in script.barred_ranks
+    doubtful_rank = lettering.ranks_are_numerals and str(face.dots) in lettering.barred_ranks
     written = face.kind in (Kind.NUMERAL, Kind.TEXT)
-    if script.six_nine != "none" and (
-        doubtful_rank or (written and face.text in script.barred_labels)
+    if lettering.six_nine != "none" and (
+        doubtful_rank or (written and face.text in lettering.barred_labels)
     ):
-        label = with_dot(label) if script.six_nine == "dot" else with_bar(label)
-    return _ranked(label, face.dots, script, manner, weight) if face.dots else label
+        label = with_dot(label) if lettering.six_nine == "dot" else with_bar(label)
+    return _ranked(label, face.dots, lettering, arrangement, weight) if face.dots else label
 
 
-def _ranked(label: Figure, rank: int, script: Script, manner: Manner, weight: Weight) -> Figure:
-    if script.ranks_are_numerals:
-        numeral = lettering.line(str(rank), script.font, weight.at(_SMALL_NUMERAL))
+def draw(
+    mark: Mark, lettering: Lettering, arrangement: Arrangement, weight: Weight, artwork: Drawing
+) -> Figure:
+    """One mark, centred on the origin. Each kind of mark has a case here."""
+    match mark.kind:
+        case Kind.PIPS:
+            return dots.pips(mark.dots, arrangement.pips)
+        case Kind.ARTWORK:
+            return weighted(artwork, weight)
+        case Kind.REROLL:
+            return reroll_arrow()
+        case Kind.NUMERAL:
+            return labels.numeral(mark.text, lettering.font, weight, arrangement.stacked)
+        case _:
+            return labels.words(mark.text, lettering.font, weight, arrangement.stacked)
+
+
+def _ranked(
+    label: Figure, rank: int, lettering: Lettering, arrangement: Arrangement, weight: Weight
+) -> Figure:
+    if lettering.ranks_are_numerals:
+        numeral = labels.line(str(rank), lettering.font, weight.at(_SMALL_NUMERAL))
         badge, gap = numeral.moved((0, 0), _SMALL_NUMERAL), 2 * GAP
     else:
         badge, gap = dots.rank_dots(rank), 1.3 * GAP
-    if manner.rank_above:
+    if arrangement.rank_above:
         return badge.over(label, gap).centred((0, 1))
-    if script.ranks_are_numerals:
+    if lettering.ranks_are_numerals:
         rise = label.high[1] - badge.high[1]
     else:
         rise = label.high[1] - 0.5 - (badge.low[1] + badge.high[1]) / 2

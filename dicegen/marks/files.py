@@ -16,4 +16,6 @@ def read_limited(path: Path, megabytes: int, what: str, remedy: str, field: str)
             return path.read_bytes()
     except OSError as error:
         cause = str(error.strerror).lower()
-    raise BadInput(f"cannot read the {what} {quoted(path)}: {cause}", remedy, field)
+    raise BadInput(
+        f"cannot read the {what} {quoted(path)}: {cause}", remedy, field, code="unreadable-file"
+    )

@@ -108,6 +108,7 @@ class Font:
                 f"the font {quoted(self.name)} has one weight, so it cannot be set at {wanted:g}",
                 "Leave out --font-weight, or give a variable font with --font",
                 "font_weight",
+                code="bad-value",
             )
         weight: float = min(max(wanted or _USUAL_WEIGHT, axis.min_value), axis.max_value)
         if wanted not in (None, weight):
@@ -115,6 +116,7 @@ class Font:
                 f"the font {quoted(self.name)} has no weight {wanted:g}",
                 f"Give a --font-weight from {axis.min_value:g} to {axis.max_value:g}",
                 "font_weight",
+                code="bad-value",
             )
         self._font.set_variations({"wght": weight})
         return weight
@@ -145,6 +147,7 @@ class Font:
                 f"cannot engrave {quoted(character)} from the font {quoted(self.name)}: {refusal}",
                 "Choose a plainer --font",
                 "font",
+                code="bad-font",
             ) from None
 
     def _lacks(self, character: str, text: str) -> BadInput:
@@ -153,10 +156,13 @@ class Font:
             f"(U+{ord(character):04X}) in the label {quoted(text)}",
             "Choose a font that has it with --font",
             "font",
+            code="missing-glyph",
         )
 
     def _damaged(self, cause: str) -> BadInput:
-        return BadInput(f"cannot use the font {quoted(self.name)}: {cause}", _REMEDY, "font")
+        return BadInput(
+            f"cannot use the font {quoted(self.name)}: {cause}", _REMEDY, "font", code="bad-font"
+        )
 
 
 def load_font(path: Path | None, weight: float | None = None) -> Font:
@@ -187,7 +193,9 @@ def _parsed(data: bytes, name: str, weight: float | None) -> Font:
     try:
         return Font(plain_font(data), name, weight, data == BUNDLED_FONT.read_bytes())
     except Damaged as cause:
-        raise BadInput(f"cannot use the font {quoted(name)}: {cause}", _REMEDY, "font") from None
+        raise BadInput(
+            f"cannot use the font {quoted(name)}: {cause}", _REMEDY, "font", code="bad-font"
+        ) from None
 
 
 def _box(left: float, bottom: float, right: float, top: float) -> pathops.Path:

@@ -9,7 +9,7 @@ import numpy as np
 from manifold3d import CrossSection
 
 from dicegen.core.faces import Face, Kind
-from dicegen.marks.compose import Manner, Script, compose
+from dicegen.marks.compose import Arrangement, Lettering, compose
 from dicegen.marks.dots import Pattern, pips
 from dicegen.marks.figure import Figure
 from dicegen.marks.fitting import Fit, fit, scale_within
@@ -93,7 +93,7 @@ def families(faces: Sequence[Face], artworks: Mapping[Face, Drawing]) -> list[Fa
 
 def lay_out(
     family: Family,
-    script: Script,
+    lettering: Lettering,
     weight: Weight,
     rooms: Sequence[Floats],
     size: float,
@@ -101,8 +101,8 @@ def lay_out(
 ) -> list[Setting]:
     """The family as large as it can be."""
     options = []
-    for manner, handicap in _manners(family):
-        figures, footprint = _composed(family, script, manner, weight)
+    for arrangement, handicap in _arrangements(family):
+        figures, footprint = _composed(family, lettering, arrangement, weight)
         if family.kind == "pips" and not may_turn:
             footprint = (footprint[:, None] + _PIP_MARGIN * ring(8)).reshape(-1, 2)
         largest = _LARGEST[family.kind] * size
@@ -116,34 +116,34 @@ def lay_out(
     return [Setting(*pair, found, degrees) for pair in zip(family.faces, figures, strict=True)]
 
 
-def _manners(family: Family) -> list[tuple[Manner, float]]:
+def _arrangements(family: Family) -> list[tuple[Arrangement, float]]:
     """Each arrangement that makes a difference to the family, and the gain that it must bring."""
     if family.kind == "pips":
-        return [(Manner(pips=p), 1 if p is Pattern.GRID else _PATTERN_GAIN) for p in Pattern]
+        return [(Arrangement(pips=p), 1 if p is Pattern.GRID else _PATTERN_GAIN) for p in Pattern]
     ranks, lines = {True: 1.0}, {True: 1.0}
     if any(face.rank_dots for face in family.faces):
         ranks[False] = _RANK_BESIDE_GAIN
     if any(("/" if face.kind is Kind.NUMERAL else " ") in face.text for face in family.faces):
         lines[False] = _ONE_LINE_GAIN
-    return [(Manner(r, n), ranks[r] * lines[n]) for r, n in product(ranks, lines)]
+    return [(Arrangement(r, n), ranks[r] * lines[n]) for r, n in product(ranks, lines)]
 
 
 @lru_cache(maxsize=128)
 def _composed(
-    family: Family, script: Script, manner: Manner, weight: Weight
+    family: Family, lettering: Lettering, arrangement: Arrangement, weight: Weight
 ) -> tuple[list[Figure], Floats]:
     """The marks, and the convex outline round them all."""
     figures = []
     for face in family.faces:
         try:
-            figures.append(compose(face, script, manner, weight, family.artwork))
+            figures.append(compose(face, lettering, arrangement, weight, family.artwork))
         except Blurred:
             raise Blurred(face) from None
     outlines = [
         figure.points @ turn(face.rotation).T if face.rotation else figure.points
         for face, figure in zip(family.faces, figures, strict=True)
     ]
-    if family.kind == "pips" and manner.pips is Pattern.GRID:
+    if family.kind == "pips" and arrangement.pips is Pattern.GRID:
         outlines.append(pips(_PIP_GRID, Pattern.GRID).points)
     (hull,) = CrossSection.hull_points(np.vstack(outlines)).to_polygons()
     if family.kind in ("labels", "words"):

@@ -6,7 +6,7 @@ import numpy as np
 
 from dicegen.marks.dots import dots_at
 from dicegen.marks.figure import GAP, Figure
-from dicegen.marks.lettering import BAR_THICKNESS, bar
+from dicegen.marks.labels import BAR_THICKNESS, bar
 
 _ALIKE = "018/ HINOSXZlosxz"
 _TURNED = dict(zip(_ALIKE + "69MWbqdpnu", _ALIKE + "96WMqbpdun", strict=True))

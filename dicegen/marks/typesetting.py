@@ -54,6 +54,7 @@ def blocks(text: str, font: Font) -> tuple[Block, ...]:
             f"the label {quoted(text)} draws nothing in the font {quoted(font.name)}",
             "Write blank for an empty face, or choose another --font",
             "font",
+            code="missing-glyph",
         )
     return tuple(found)
 
@@ -109,6 +110,7 @@ def _united(glyphs: list[Glyph], text: str, font: Font) -> Block:
             f"cannot engrave {quoted(text)} in the font {quoted(font.name)}: {refusal}",
             "Choose a plainer --font or a shorter label",
             "font",
+            code="bad-font",
         ) from None
 
 

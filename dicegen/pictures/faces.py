@@ -7,8 +7,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from dicegen.cad.blueprint import Part
+from dicegen.core.colours import rgb
 from dicegen.marks.outline import flattened
-from dicegen.pictures.colours import rgb
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, turn
 from dicegen.shapes.solid import Spot

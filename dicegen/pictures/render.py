@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from dicegen.cad.mesh import Mesh
-from dicegen.pictures.colours import rgb
+from dicegen.core.colours import rgb
 from dicegen.shapes.arrays import Floats, Indices, cross, unit
 
 _OVERSAMPLING = 2

@@ -71,6 +71,7 @@ def coin(_: int, length: float = 0.16) -> Solid:
             f"a coin {length:g} times as thick as it is wide would often stop on its rim",
             f"Use --length {_THICKEST_COIN:g} or less",
             "length",
+            code="unsuitable-shape",
         )
     return solid_of("coin", Disc.of(1.0, length), 24, min(0.03, length / 4))
 

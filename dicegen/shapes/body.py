@@ -85,6 +85,7 @@ class Body:
             f"an edge radius of {self.radius:g} mm leaves no room for this die's faces",
             "Use a smaller --radius or a larger --size",
             "radius",
+            code="does-not-fit",
         )
 
     @cached_property

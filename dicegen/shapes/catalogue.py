@@ -97,7 +97,9 @@ def default_shape(labels: int, plain_numerals: bool) -> str:
 
 def shape_named(name: str) -> Shape:
     if name not in SHAPES:
-        raise BadInput(f"there is no shape {quoted(name)}", suggest(name, SHAPES), "shape")
+        raise BadInput(
+            f"there is no shape {quoted(name)}", suggest(name, SHAPES), "shape", code="unknown-name"
+        )
     return SHAPES[name]
 
 

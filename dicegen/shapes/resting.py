@@ -29,7 +29,9 @@ def check_landings(solid: Solid) -> None:
     for fault, flats in faults.items():
         if flats:
             problem = f"this {solid.shape} {fault.format(len(flats))}"
-            raise CannotBeMet(problem, "Use other proportions or another shape", "shape")
+            raise CannotBeMet(
+                problem, "Use other proportions or another shape", "shape", code="unsuitable-shape"
+            )
 
 
 def fair_by_symmetry(solid: Solid, labels: Sequence[int]) -> bool:

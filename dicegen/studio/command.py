@@ -3,10 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from dicegen.api import request
-from dicegen.api.command_line import make_arguments
+from dicegen.api.dice import dice as requested
 from dicegen.core.dice import DiceSet
 from dicegen.core.shell import shell_word
+from dicegen.report.command_line import make_arguments
 from dicegen.studio.draft import Draft
 from dicegen.studio.resolving import lines_of, words_of
 from dicegen.studio.uploads import with_paths
@@ -22,7 +22,7 @@ def command_for(draft: Draft, dice: DiceSet) -> tuple[str, str]:
 
     dice = with_paths(dice, by_name)
     asked = _request_words(draft)
-    flags = make_arguments(replace(request.dice("d6"), style=dice.style))
+    flags = make_arguments(replace(requested("d6"), style=dice.style))
     own_options = any(draft.options.get(die.name) for die in dice.dice)
     words = asked + flags[1:] if asked and flags and not own_options else make_arguments(dice)
     if words is None:

@@ -7,10 +7,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from dicegen.api.design_faces import face_of_table
 from dicegen.core.errors import BadInput
 from dicegen.core.faces import Face, Kind
 from dicegen.core.numbers import parse_number
+from dicegen.design.faces import face_of_table
 
 # The fields that each kind of face has, besides the adjustments of its mark.
 CONTENT = {
@@ -71,9 +71,13 @@ class FaceForm:
         if "right" in table or "up" in table:
             table["offset"] = (table.pop("right", 0), table.pop("up", 0))
         if self.kind == "label" and "text" not in table:
-            raise BadInput("the face has no label", "Type one, or make it blank", "text")
+            raise BadInput(
+                "the face has no label", "Type one, or make it blank", "text", code="bad-value"
+            )
         if self.kind == "artwork" and not self.svg:
-            raise BadInput("the face has no artwork yet", "Upload an SVG file", "svg")
+            raise BadInput(
+                "the face has no artwork yet", "Upload an SVG file", "svg", code="bad-value"
+            )
         if self.kind != "label":
             table["kind"] = self.kind
         is_word = self.kind == "label" and parse_number(table["text"]) is None

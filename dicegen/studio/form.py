@@ -117,10 +117,14 @@ class Form:
 
         def reject(event: events.GenericEventArguments) -> None:
             if event.args[0]["failedPropValidation"] == "accept":
-                refusal = BadInput("that kind of file will not do", f"Choose one of {endings}")
+                refusal = BadInput(
+                    "that kind of file will not do", f"Choose one of {endings}", code="bad-file"
+                )
             else:
                 limit = f"{MAX_UPLOAD_BYTES // 10**6} MB"
-                refusal = BadInput(f"the upload is over {limit}", "Choose a smaller file")
+                refusal = BadInput(
+                    f"the upload is over {limit}", "Choose a smaller file", code="over-limit"
+                )
             self.editor.refuse(refusal, key)
 
         picker = ui.upload(

@@ -9,18 +9,17 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from PIL import Image
 
-from dicegen.api import request
-from dicegen.api.building import BuiltSet, build, build_die
-from dicegen.api.file_names import safe_stem
-from dicegen.api.making import make
-from dicegen.api.manifest import describe_built
-from dicegen.api.manifest_reading import MANIFEST
-from dicegen.api.preview import scene
-from dicegen.api.stages import plan_set
+from dicegen.api.dice import dice as requested
+from dicegen.api.make import make
 from dicegen.core.clock import Progress
+from dicegen.core.colours import die_colours
 from dicegen.core.dice import DiceSet
 from dicegen.core.rules import Rule
-from dicegen.pictures.colours import die_colours
+from dicegen.export.manifest import DieEntry
+from dicegen.export.preview import scene
+from dicegen.formats.file_names import safe_stem
+from dicegen.formats.manifest_reader import MANIFEST
+from dicegen.parts.pipeline import build_set
 from dicegen.pictures.render import camera, render
 from dicegen.studio.draft import Draft
 from dicegen.studio.resolving import Resolved, resolve
@@ -41,30 +40,19 @@ class Preview:
 
 
 def warm_up() -> None:
-    scene(build(request.dice("d6")))
+    scene(build_set(requested("d6")))
 
 
 def preview(progress: Progress, draft: Draft, uploads: Uploads) -> Preview:
     resolved = resolve(draft, uploads, progress)
-    built = _built(resolved.dice, progress)
+    built = build_set(resolved.dice, progress)
     entries = [
-        describe_built(die)
-        | {"limits": die.plan.profile, "colours": die_colours(die.plan.style, position)}
-        for position, die in enumerate(built.dice)
+        DieEntry.of(die).as_json()
+        | {"limits": die.plan.profile, "colours": die.plan.settings.colours}
+        for die in built.dice
     ]
     drawn = scene(built, resolved.before)
     return Preview(resolved, json.dumps(drawn, separators=(",", ":")), entries, drawn["notes"])
-
-
-def _built(dice: DiceSet, progress: Progress) -> BuiltSet:
-    if dice.style.roller:
-        progress("building the roller")
-        return build(dice)
-    plans, built = plan_set(dice), []
-    for number, die in enumerate(dice.dice, start=1):
-        progress(f"building {die.name}" + f" ({number} of {len(dice.dice)})" * (len(dice.dice) > 1))
-        built.append(build_die(next(plans)))
-    return BuiltSet(dice, tuple(built))
 
 
 def export(_: Progress, dice: DiceSet, format: str, folder: Path) -> list[Path]:
@@ -85,12 +73,12 @@ def export(_: Progress, dice: DiceSet, format: str, folder: Path) -> list[Path]:
 
 def thumbnail(_: Progress, what: str) -> bytes:
     """A PNG of a few of the dice, for the gallery."""
-    dice = request.dice(what)
+    dice = requested(what)
     count = min(len(dice.dice), _DICE_IN_THUMBNAIL)
     positions = [round(n * (len(dice.dice) - 1) / max(count - 1, 1)) for n in range(count)]
     few = DiceSet(dice.name, tuple(dice.dice[n] for n in positions), Rule.EACH, dice.style)
     strip = Image.new("RGBA", (_THUMBNAIL_PIXELS * count, _THUMBNAIL_PIXELS))
-    for index, die in enumerate(build(few).dice):
+    for index, die in enumerate(build_set(few).dice):
         colours = die_colours(die.plan.style, positions[index])
         picture = render(die.model.mesh, camera(22, 52), _THUMBNAIL_PIXELS, colours)
         strip.paste(picture, (_THUMBNAIL_PIXELS * index, 0))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from dicegen.api import request
+from dicegen.api.dice import dice as requested
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
 from dicegen.core.distribution import Distribution
@@ -32,7 +32,7 @@ class Resolved:
 def resolve(draft: Draft, uploads: Uploads, progress: Progress | None = None) -> Resolved:
     """This reads no file, and its dice name none but uploads."""
     source = uploads.vouched(_source(draft), draft.start)
-    bare = request.dice(source, **draft.request, progress=progress)
+    bare = requested(source, **draft.request, progress=progress)
     styled = bare.styled(Style.of(draft.options.get("", {})))
     dice = (
         replace(die, style=Style.of(draft.options.get(die.name, {})).over(die.style))
@@ -56,12 +56,17 @@ def _source(draft: Draft) -> DiceSet | Target:
         return _edited(draft.design, draft) if isinstance(draft.design, DiceSet) else draft.design
     text = draft.typed[draft.start]
     if not text.strip():
-        raise BadInput("no dice are named", "Type some, or choose from the gallery", draft.start)
+        raise BadInput(
+            "no dice are named",
+            "Type some, or choose from the gallery",
+            draft.start,
+            code="bad-value",
+        )
     if draft.start == "weights":
         return Target.of(text)
     if draft.start == "faces":
         rule = Rule.EACH if draft.request.get("rule") == Rule.EACH else None
-        return request.dice(faces=list(map(parse_faces, lines_of(text))), rule=rule)
+        return requested(faces=list(map(parse_faces, lines_of(text))), rule=rule)
     for word in words_of(text):
         # The library would take anything with a dot or a slash for a file.
         known = is_notation(word) or word.lower().replace("_", "-") in NAMED_SETS
@@ -71,8 +76,9 @@ def _source(draft: Draft) -> DiceSet | Target:
                 f"{quoted(word)} is not notation or a named set",
                 suggest(word[:100], NAMED_SETS, ways),
                 "what",
+                code="unknown-name",
             )
-    return request.dice(*words_of(text))
+    return requested(*words_of(text))
 
 
 def _edited(design: DiceSet, draft: Draft) -> DiceSet:
@@ -85,7 +91,9 @@ def _edited(design: DiceSet, draft: Draft) -> DiceSet:
             faces[die][face] = form.face(faces[die][face].value if adds else None)
         except DiceError as refusal:
             problem = f"on face {face + 1} of {quoted(design.dice[die].name)}, {refusal.problem}"
-            raise BadInput(problem, refusal.remedy, f"face_{refusal.field}") from None
+            raise BadInput(
+                problem, refusal.remedy, f"face_{refusal.field}", code=refusal.code
+            ) from None
     dice = (replace(die, faces=tuple(own)) for die, own in zip(design.dice, faces, strict=True))
     changes: dict[str, Any] = {"dice": tuple(dice)}
     if _results(faces) != _results([list(own) for own in design.faces]):

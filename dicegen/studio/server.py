@@ -57,6 +57,7 @@ def _listening(port: int | None) -> socket.socket:
             f"cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}",
             "Choose another --port, or leave it out",
             "port",
+            code="in-the-way",
         ) from None
     # Without this, the second of two small messages waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

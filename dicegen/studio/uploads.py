@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from dicegen.api.design_reading import design_from_bytes, read_design
-from dicegen.api.file_names import safe_stem
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Face
 from dicegen.core.style import Style
 from dicegen.core.target import Target
+from dicegen.design.read import design_from_bytes, read_design
+from dicegen.formats.file_names import safe_stem
 
 MAX_UPLOAD_BYTES = 32_000_000
 MAX_STORED_BYTES = 500_000_000
@@ -44,6 +44,7 @@ class Uploads:
                 raise BadInput(
                     f"{quoted(given)} would take the uploads past {MAX_STORED_BYTES // 10**6} MB",
                     "Save the design, and start the studio again",
+                    code="over-limit",
                 )
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
@@ -58,6 +59,7 @@ class Uploads:
                     f"the studio does not read files by name, such as {quoted(path)}",
                     "Upload the file instead: for artwork, click a face and choose Artwork",
                     field,
+                    code="names-other-files",
                 )
             return path
 
@@ -75,13 +77,14 @@ class Uploads:
             raise BadInput(
                 f"found {len(designs) or 'no'} design files in {quoted(', '.join(files))}",
                 "Open one TOML, JSON or CSV file, with any font or artwork that it names",
+                code="bad-file",
             )
         content = sent.pop(designs[0])
         if not sent:
             try:
                 return design_from_bytes(content, designs[0])
             except BadInput as refusal:
-                if "other files" not in refusal.problem:
+                if refusal.code != "names-other-files":
                     raise
 
         def companion(path: Path) -> Path:
@@ -89,6 +92,7 @@ class Uploads:
                 raise BadInput(
                     f"the design names {quoted(path.name)}, and the studio reads no file by name",
                     "Select that file together with the design, or open a zip of both",
+                    code="names-other-files",
                 )
             return self.keep(path.name, sent[path.name])
 
@@ -125,6 +129,7 @@ def _unzipped(name: str, content: bytes) -> dict[str, bytes]:
         raise BadInput(
             f"cannot unpack {quoted(name)}: {str(error)[:100]}",
             "Open the design file itself, with any font or artwork that it names",
+            code="bad-file",
         ) from None
 
 

@@ -1,23 +1,16 @@
 """Processes that do the building, so that the page never waits and stale work can be stopped."""
 
 import asyncio
-import os
-import pickle
-import signal
-import subprocess
-import sys
-import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from dicegen.core.clock import Progress
 from dicegen.core.errors import CannotBeMet, DiceError
+from dicegen.parallel.worker import Worker, WorkerFailed, packed
 
 Answer = TypeVar("Answer")
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _MOST_AT_ONCE = 8
 # One to take the next job, and one for when that job is stopped.
 _KEPT_READY = 2
@@ -28,88 +21,55 @@ class Workers:
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(_MOST_AT_ONCE)
-        self._all: set[subprocess.Popen[bytes]] = set()
+        self._all: set[Worker] = set()
         self._idle = [self._start() for _ in range(_KEPT_READY)]
 
     async def run(self, job: Callable[..., Answer], *arguments: Any, progress: Progress) -> Answer:
         loop = asyncio.get_running_loop()
-        process = self._idle.pop() if self._idle else self._start()
+        worker = self._idle.pop() if self._idle else self._start()
 
-        def report(text: str) -> None:
-            loop.call_soon_threadsafe(progress, text)
+        def ask() -> Answer:
+            worker.send(packed(job, *arguments, reports=True))
+            return worker.receive(lambda text: loop.call_soon_threadsafe(progress, text))
 
         try:
-            answer = await loop.run_in_executor(
-                self._threads, _ask, process, job, arguments, report
-            )
-        except BaseException:
-            self._end(process)
+            answer = await loop.run_in_executor(self._threads, ask)
+        except DiceError:
+            self._release(worker)
+            raise
+        except BaseException as error:
+            self._end(worker)
             if len(self._all) < _KEPT_READY:
                 self._idle.insert(0, self._start())
+            if isinstance(error, WorkerFailed):
+                raise _failure(str(error)) from None
             raise
-        self._idle.append(process)
-        if len(self._idle) > _KEPT_READY + 1:
-            self._end(self._idle.pop(0))
-        if isinstance(answer, DiceError):
-            raise answer
+        self._release(worker)
         return answer
 
     def close(self) -> None:
-        for process in list(self._all):
-            self._end(process)
+        for worker in list(self._all):
+            self._end(worker)
         self._threads.shutdown(cancel_futures=True)
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        command = [sys.executable, "-c", _START, *sys.path]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._all.add(process)
-        return process
+    def _start(self) -> Worker:
+        (worker,) = Worker.spawned("dicegen.studio.jobs:warm_up")
+        self._all.add(worker)
+        return worker
 
-    def _end(self, process: "subprocess.Popen[bytes]") -> None:
-        self._all.discard(process)
-        process.kill()
-        with suppress(OSError), process:
-            pass
+    def _release(self, worker: Worker) -> None:
+        self._idle.append(worker)
+        if len(self._idle) > _KEPT_READY + 1:
+            self._end(self._idle.pop(0))
 
-
-def _ask(process: "subprocess.Popen[bytes]", job: Any, arguments: Any, report: Progress) -> Any:
-    assert process.stdin and process.stdout
-    try:
-        pickle.dump((job, arguments), process.stdin)
-        process.stdin.flush()
-        while True:
-            is_answer, message = pickle.load(process.stdout)
-            if is_answer:
-                return message
-            report(message)
-    except (OSError, EOFError, ValueError, pickle.UnpicklingError):
-        raise _failure(f"its process stopped with status {process.wait()}") from None
-
-
-def serve() -> None:
-    """Answer jobs from standard input until it ends."""
-    # Ctrl-C is for the server, which then ends us.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers, jobs = os.fdopen(os.dup(1), "wb"), os.fdopen(0, "rb")
-    os.dup2(2, 1)
-    from dicegen.studio.jobs import warm_up
-
-    def send(is_answer: bool, message: object) -> None:
-        answers.write(pickle.dumps((is_answer, message)))
-        answers.flush()
-
-    warm_up()
-    while jobs.peek():
-        job, arguments = pickle.load(jobs)
-        try:
-            answer = job(lambda text: send(False, text), *arguments)
-        except DiceError as refusal:
-            answer = refusal
-        except Exception as error:
-            traceback.print_exc()
-            answer = _failure(f"{type(error).__name__}: {error}")
-        send(True, answer)
+    def _end(self, worker: Worker) -> None:
+        self._all.discard(worker)
+        worker.close()
 
 
 def _failure(cause: str) -> CannotBeMet:
-    return CannotBeMet(f"the build failed: {cause}", "Undo the last change, and please report this")
+    return CannotBeMet(
+        f"the build failed: {cause}",
+        "Undo the last change, and please report this",
+        code="internal-fault",
+    )

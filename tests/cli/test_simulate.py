@@ -146,7 +146,7 @@ def test_a_script_needs_no_guard_and_loads_no_scipy(tmp_path, simulate):
     script = tmp_path / "script.py"
     script.write_text(
         "import json, sys, dicegen\n"
-        "from dicegen.api.simulating import simulate\n"
+        "from dicegen.api.simulate import simulate\n"
         "lines = []\n"
         "counts = simulate(dicegen.dice('d6'), 50, 3, lines.append).result.counts\n"
         "print(json.dumps([counts, lines[-1], 'scipy' in sys.modules]))\n"

@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import Path
 
 import dicegen
-from dicegen.api.finding import SEARCHES
-from dicegen.api.formats import FORMATS
 from dicegen.cli.main import COMMANDS
 from dicegen.core.style import OPTIONS
+from dicegen.export.formats import FORMATS
+from dicegen.request.searches import SEARCHES
 
 RECORD = Path(__file__).with_name("surface.txt")
 
@@ -31,7 +31,9 @@ def python_names():
         if inspect.isfunction(value):
             yield from arguments(f"dicegen.{name}", value)
             continue
-        members = [*vars(value), *vars(value).get("__annotations__", ())]
+        # A public class may add to an inner one of the same name.
+        classes = [vars(base) for base in value.__mro__ if base.__name__ == name]
+        members = [m for own in classes for m in (*own, *own.get("__annotations__", ()))]
         yield from (f"dicegen.{name}.{member}" for member in members if member[0] != "_")
     for kind, search in SEARCHES.items():
         yield from arguments(f"find {kind}", search)

@@ -6,10 +6,10 @@ from math import comb
 import pytest
 
 import dicegen
-from dicegen.api.statistics import Odds
 from dicegen.core.errors import BadInput
 from dicegen.core.faces import Kind
 from dicegen.core.named_sets import NAMED_SETS, named_set
+from dicegen.report.odds import Odds
 
 
 def span(first, last, step=1, times=1):

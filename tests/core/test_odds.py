@@ -7,12 +7,12 @@ import icepool
 import pytest
 
 import dicegen
-from dicegen.api.describe import describe
-from dicegen.api.statistics import Odds
 from dicegen.core.distribution import Distribution
 from dicegen.core.errors import BadInput, CannotBeMet
 from dicegen.core.rolling import roll
-from dicegen.core.rules import read_roll
+from dicegen.core.rules import READINGS
+from dicegen.report.describe import describe
+from dicegen.report.odds import Odds
 
 
 def random_dice(seed, most=4):
@@ -102,7 +102,7 @@ def test_most_dots_agrees_with_brute_force_or_is_refused(seed):
     dice = dicegen.dice(faces=faces, rule="most-dots")
     assert dice.distribution == Distribution(results)
     assert dice.reroll_chance == Fraction(again, again + results.total())
-    read = Counter(read_roll(dice.rule, shown) for shown in product(*dice.faces))
+    read = Counter(READINGS[dice.rule].read(shown) for shown in product(*dice.faces))
     assert read.pop(None, 0) == again
     assert Distribution(read) == dice.distribution
     assert describe(dice)["reroll_chance"] == str(dice.reroll_chance)

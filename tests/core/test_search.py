@@ -3,7 +3,7 @@ from itertools import combinations, combinations_with_replacement, pairwise, per
 
 import pytest
 
-from dicegen.api.finding import find
+from dicegen.api.find import find
 from dicegen.core.clock import Clock
 from dicegen.core.errors import BadInput
 from dicegen.core.search import nontransitive

@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import dicegen
-from dicegen.api.describe import describe
 from dicegen.core.errors import BadInput, DiceError
 from dicegen.core.face_syntax import parse_face, parse_faces, write_faces
 from dicegen.core.faces import Face, Kind
 from dicegen.core.numbers import parse_number
+from dicegen.report.describe import describe
 
 
 def pieces(*words, most=8):

@@ -10,7 +10,7 @@ from fontTools.ttLib import TTFont
 
 from dicegen.core.errors import BadInput
 from dicegen.marks.fonts import load_font
-from dicegen.marks.lettering import line
+from dicegen.marks.labels import line
 from dicegen.marks.measure import widths
 from dicegen.marks.typesetting import blocks
 from dicegen.marks.weight import AS_DRAWN

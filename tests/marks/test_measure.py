@@ -5,7 +5,7 @@ import pytest
 from manifold3d import CrossSection, JoinType
 
 from dicegen.marks.fonts import load_font
-from dicegen.marks.lettering import line
+from dicegen.marks.labels import line
 from dicegen.marks.measure import Widths, widths
 from dicegen.marks.outline import flattened
 from dicegen.marks.weight import AS_DRAWN

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from dicegen.core.errors import BadInput
+from dicegen.core.profiles import PROFILES, profile_for
 from dicegen.core.style import Style
-from dicegen.printing.profiles import PROFILES, profile_for
 
 # Strokes 25 units wide, with room to be thickened: an L, and a square ring.
 THIN = {

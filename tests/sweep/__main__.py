@@ -12,7 +12,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import cadquery  # noqa: F401  Loaded once, for every forked case.
 
-import dicegen.api.outputs  # noqa: F401
+import dicegen.export.set_files  # noqa: F401
 from tests.sweep.running import CRASHED, REFUSED, SOUND, STOPPED, UNSOUND, command, outcome
 
 PATIENCE_S = 600

@@ -13,7 +13,7 @@ def test_a_random_request_gives_sound_files_or_a_clear_refusal(seed):
 
 
 def test_the_sweep_would_notice_a_bad_file(monkeypatch):
-    from dicegen.api.folder import Staging
+    from dicegen.export.folder import Staging
 
     add = Staging.add
 

@@ -33,7 +33,9 @@ def step_text(writer: Any, transferred: bool, name: str) -> str:
     stream = io.BytesIO()
     if not transferred or writer.WriteStream(stream) != IFSelect_RetDone:
         raise CannotBeMet(
-            f"OpenCASCADE could not write {quoted(name)} as STEP", "Leave step out of --format"
+            f"OpenCASCADE could not write {quoted(name)} as STEP",
+            "Leave step out of --format",
+            code="kernel-failed",
         )
     return _named(stream.getvalue().decode("ascii"), step_string(name))
 

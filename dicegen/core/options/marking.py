@@ -100,3 +100,13 @@ class MarkOptions:
     )
     colour: str | None = option(_colour, "HEX", "the body's colour in pictures and previews")
     mark_colour: str | None = option(_colour, "HEX", "the marks' colour")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class MarkDefaults(MarkOptions):
+    """The options above that have a fixed default."""
+
+    six_nine: str = "bar"
+    pip_floor: str = "flat"
+    d4_artwork: str = "corners"
+    draft: float = 0.0

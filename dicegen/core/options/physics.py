@@ -58,3 +58,11 @@ class PhysicsOptions:
         _insert, "STEEL", "also load it with a ball or a nut, or one of a size: ball:6, nut:M5"
     )
     roller: bool | None = switch("make the set as rings on one axle", whole_set=True)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PhysicsDefaults(PhysicsOptions):
+    """The options above that have a fixed default."""
+
+    strength: float = 1.0
+    roller: bool = False

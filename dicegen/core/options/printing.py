@@ -44,3 +44,18 @@ class PrintOptions:
         number(-10, 20, "%"), "PERCENT", "enlarge the files for a material that shrinks so much"
     )
     order: bool | None = switch("also write a zip for a print service", whole_set=True)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class PrintDefaults(PrintOptions):
+    """The options above that have a fixed default."""
+
+    inlay: bool = False
+    slicer: str = "prusa"
+    bed: tuple[float, ...] = DEFAULT_BED
+    copies: int = 1
+    fins: bool = False
+    bumpers: bool = False
+    blanks: bool = False
+    shrinkage: float = 0.0
+    order: bool = False

@@ -44,3 +44,12 @@ class SolidOptions:
         "which result goes on which face (default: standard)",
     )
     balance: bool | None = switch("vary the marks' depths to put the centre of mass at the centre")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class SolidDefaults(SolidOptions):
+    """The options above that have a fixed default."""
+
+    edge: str = "round"
+    layout: str = "standard"
+    balance: bool = False

@@ -29,6 +29,7 @@ def even_dice(numbers: Iterable[int], sides: int, clock: Clock | None = None) ->
                     f"over {MAX_CANDIDATES:,} dice have the right total, too many to search",
                     "Use fewer --numbers or --sides",
                     "numbers",
+                    code="over-limit",
                 )
             continue
         ticks.tick(len(pool) - start)

@@ -80,6 +80,7 @@ def _factors(source: Sequence[Numbers]) -> list[tuple[Any, int]]:
                 f"a die runs from {faces[0]} to {faces[-1]}, which is too far to factor",
                 f"Use faces that start below {MAX_SPAN} and span at most {MAX_SPAN}",
                 "what",
+                code="over-limit",
             )
         for factor, power in _polynomial(faces).factor()[1]:
             key = tuple(map(int, factor.coeffs()))

@@ -32,6 +32,7 @@ def prove(dice: DiceSet, target: Target, rerolls: Fraction) -> None:
         raise CannotBeMet(
             "the dice that the solver found do not roll the odds that were asked for",
             "This is a fault in dicegen: please report it",
+            code="internal-fault",
         )
 
 

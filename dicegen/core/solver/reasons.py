@@ -16,7 +16,7 @@ from dicegen.core.solver.best import Answer
 from dicegen.core.solver.rerolls import USUAL_SIDES, fewest_rerolls, reroll_chance, usual_dice
 from dicegen.core.solver.sizes import small_factors
 from dicegen.core.solver.strips import most_strips
-from dicegen.core.target import Target, Wish
+from dicegen.core.target import DiceConstraints, Target
 
 PRACTICAL_STEPS = 100_000
 _MOST_HANDY_FACES = 24
@@ -35,20 +35,20 @@ def names(sides: Sequence[int]) -> str:
     return listed(f"{copies if copies > 1 else ''}d{count}" for count, copies in runs)
 
 
-def verdict(answer: Answer, wish: Wish, *, rerolls: bool = False) -> str:
+def verdict(answer: Answer, constraints: DiceConstraints, *, rerolls: bool = False) -> str:
     """Whether the search showed that nothing is better."""
     one_die = len(answer.design.sides) == 1
     if rerolls:
-        rivals = "these dice" if len(wish.choices) == 1 else "the dice that were tried"
+        rivals = "these dice" if len(constraints.choices) == 1 else "the dice that were tried"
         first = f"no labelling of {rivals} rerolls less often"
-    elif len(wish.choices) == 1:
+    elif len(constraints.choices) == 1:
         if one_die:
             return "Exact: each result has its share of the faces."
         if answer.proved:
             return "Exact, and proved best: no labelling of these dice has fewer dots."
         return "Exact. The search stopped early, so a labelling with fewer dots may exist."
     else:
-        first = f"with {_count(wish)}, none are smaller"
+        first = f"with {_count(constraints)}, none are smaller"
     if answer.proved:
         dots = "" if one_die else ", and none as good have fewer dots"
         return f"Exact, and proved best: {first}{dots}."
@@ -57,7 +57,7 @@ def verdict(answer: Answer, wish: Wish, *, rerolls: bool = False) -> str:
     return "Exact, but not proved best: the search stopped early. Raise --time-limit to go on."
 
 
-def why_awkward(answer: Answer, target: Target, wish: Wish) -> str:
+def why_awkward(answer: Answer, target: Target, constraints: DiceConstraints) -> str:
     total, largest = target.total, max(answer.design.sides)
     prime = max(small_factors(total)[0], default=1)
     opening = f"A d{largest} is awkward, but these odds take {total:,} equally likely rolls"
@@ -65,13 +65,13 @@ def why_awkward(answer: Answer, target: Target, wish: Wish) -> str:
         fact = f"{prime} is prime" if prime == total else f"the prime {prime} divides that"
         return f"{opening}, and {fact}, so some die must have a multiple of {prime} faces."
     shown = "cannot" if answer.sides_proved else "were not found to"
-    return f"{opening}, and with {_count(wish)}, smaller ones {shown} share them out."
+    return f"{opening}, and with {_count(constraints)}, smaller ones {shown} share them out."
 
 
-def nearest_practical(target: Target, wish: Wish, clock: Clock) -> str:
+def nearest_practical(target: Target, constraints: DiceConstraints, clock: Clock) -> str:
     """Usual dice with rerolls, or failing that, rounded weights. Empty if there is neither."""
     with suppress(OutOfTime):
-        choices = usual_dice(range(1, max(2, wish.counts[-1]) + 1))
+        choices = usual_dice(range(1, max(2, constraints.counts[-1]) + 1))
         if answer := fewest_rerolls(target.weights, choices, clock, PRACTICAL_STEPS):
             sides = answer.design.sides
             flags = f"--sides {','.join(map(str, sides))}" + " --dice 1" * (len(sides) == 1)
@@ -85,7 +85,7 @@ def nearest_practical(target: Target, wish: Wish, clock: Clock) -> str:
     return _rounded(target)
 
 
-def no_dice(target: Target, wish: Wish, clock: Clock) -> CannotBeMet:
+def no_dice(target: Target, constraints: DiceConstraints, clock: Clock) -> CannotBeMet:
     """The refusal when an exhaustive search over all sizes finds nothing."""
     total = _many(target.total)
     problem = f"no exact dice exist: these odds take {total} equally likely rolls, "
@@ -94,8 +94,15 @@ def no_dice(target: Target, wish: Wish, clock: Clock) -> CannotBeMet:
         problem += f"a number with a prime factor above {MAX_SIDES}, the most faces a die can have"
         remedy = "Round the weights, or give --sides and --allow-reroll"
     else:
-        problem += f"which cannot be shared out with {_count(wish)} of up to {MAX_SIDES} faces"
-    return CannotBeMet(problem, nearest_practical(target, wish, clock)[:-1] or remedy, "dice")
+        problem += (
+            f"which cannot be shared out with {_count(constraints)} of up to {MAX_SIDES} faces"
+        )
+    return CannotBeMet(
+        problem,
+        nearest_practical(target, constraints, clock)[:-1] or remedy,
+        "dice",
+        code="no-solution",
+    )
 
 
 def not_these_dice(target: Target, sides: Sequence[int], *, rerolls: bool) -> CannotBeMet:
@@ -122,16 +129,21 @@ def not_these_dice(target: Target, sides: Sequence[int], *, rerolls: bool) -> Ca
         cause = "every order of the faces was tried, and none gives each result its share"
     if too_few or rerolls:
         remedy = "Use more or larger dice, or leave out --sides to get the best exact dice"
-    return CannotBeMet(f"{names(sides)} cannot roll these odds exactly: {cause}", remedy, "sides")
+    return CannotBeMet(
+        f"{names(sides)} cannot roll these odds exactly: {cause}",
+        remedy,
+        "sides",
+        code="no-solution",
+    )
 
 
 def _many(number: int) -> str:
     return f"{number:,}" if number < 10**15 else f"about 10^{round(log10(number))}"
 
 
-def _count(wish: Wish) -> str:
-    most = wish.counts[-1]
-    return "one die" if most == 1 else f"{'up to ' * (len(wish.counts) > 1)}{most} dice"
+def _count(constraints: DiceConstraints) -> str:
+    most = constraints.counts[-1]
+    return "one die" if most == 1 else f"{'up to ' * (len(constraints.counts) > 1)}{most} dice"
 
 
 def _rounded(target: Target) -> str:

@@ -50,6 +50,7 @@ def candidate_sides(total: int, counts: range, clock: Clock) -> Iterator[tuple[i
                     "the search stopped with no answer yet, as there are too many choices of dice",
                     "Allow fewer dice with --max-dice, or name them with --sides",
                     "max_dice",
+                    code="over-limit",
                 )
             for faces in range(sides[-1], 1, -1) if spare >= 0 else ():
                 clock.tick()

@@ -14,34 +14,37 @@ from dicegen.core.solver.labels import labelled
 from dicegen.core.solver.rerolls import fewest_rerolls, reroll_chance, usual_dice
 from dicegen.core.solver.sizes import candidate_sides
 from dicegen.core.solver.strips import one_die
-from dicegen.core.target import Target, Wish
+from dicegen.core.target import DiceConstraints, Target
 
 
-def solve(target: Target, wish: Wish, clock: Clock, *, allow_reroll: bool = False) -> DiceSet:
+def solve(
+    target: Target, constraints: DiceConstraints, clock: Clock, *, allow_reroll: bool = False
+) -> DiceSet:
     """Dice that roll the target exactly. The set has no name yet.
 
     Raises `CannotBeMet` if there are none, and `OutOfTime` if none were found in time.
     """
     notes = list(target.notes)
-    if wish.counts[-1] > 1 and any(face.kind is Kind.BLANK for face in target.faces):
-        if wish.counts[0] > 1:
+    if constraints.counts[-1] > 1 and any(face.kind is Kind.BLANK for face in target.faces):
+        if constraints.counts[0] > 1:
             raise BadInput(
                 "blank is among the results, but a blank face loses to any other die",
                 "Use --dice 1, or give that result a label, such as miss",
                 "weights",
+                code="conflict",
             )
-        wish = replace(wish, counts=range(1, 2))
+        constraints = replace(constraints, counts=range(1, 2))
         notes.append("A blank would lose to any other die, so these odds are on one die.")
-    if wish.sides:
-        answer = _on_given_dice(target, wish, clock, allow_reroll)
+    if constraints.sides:
+        answer = _on_given_dice(target, constraints, clock, allow_reroll)
     else:
-        answer = _on_any_dice(target, wish, clock, allow_reroll)
+        answer = _on_any_dice(target, constraints, clock, allow_reroll)
     chance = reroll_chance(answer.design, len(target.weights))
-    notes.append(reasons.verdict(answer, wish, rerolls=bool(chance)))
-    chosen_by_user = wish.sides or (wish.is_exact and wish.counts[-1] == 1)
+    notes.append(reasons.verdict(answer, constraints, rerolls=bool(chance)))
+    chosen_by_user = constraints.sides or (constraints.is_exact and constraints.counts[-1] == 1)
     if not chosen_by_user and reasons.is_awkward(answer.design.sides):
-        notes.append(reasons.why_awkward(answer, target, wish))
-        notes.append(reasons.nearest_practical(target, wish, clock.part(0.2)))
+        notes.append(reasons.why_awkward(answer, target, constraints))
+        notes.append(reasons.nearest_practical(target, constraints, clock.part(0.2)))
     dice = labelled(answer.design, target)
     idle = [die.name for die in dice.dice if all(face.kind is Kind.BLANK for face in die.faces)]
     if len(dice.dice) > 1:
@@ -49,34 +52,38 @@ def solve(target: Target, wish: Wish, clock: Clock, *, allow_reroll: bool = Fals
     return replace(dice, notes=tuple(filter(None, notes)))
 
 
-def _on_given_dice(target: Target, wish: Wish, clock: Clock, allow_reroll: bool) -> Answer:
+def _on_given_dice(
+    target: Target, constraints: DiceConstraints, clock: Clock, allow_reroll: bool
+) -> Answer:
     if allow_reroll:
-        answer = fewest_rerolls(target.weights, wish.choices, clock)
+        answer = fewest_rerolls(target.weights, constraints.choices, clock)
     else:
-        fitting = (sides for sides in wish.choices if prod(sides) % target.total == 0)
+        fitting = (sides for sides in constraints.choices if prod(sides) % target.total == 0)
         answer = best_design(target.weights, fitting, clock)
     if answer is None:
-        raise reasons.not_these_dice(target, wish.choices[-1], rerolls=allow_reroll)
+        raise reasons.not_these_dice(target, constraints.choices[-1], rerolls=allow_reroll)
     return answer
 
 
-def _on_any_dice(target: Target, wish: Wish, clock: Clock, allow_reroll: bool) -> Answer:
+def _on_any_dice(
+    target: Target, constraints: DiceConstraints, clock: Clock, allow_reroll: bool
+) -> Answer:
     """With `allow_reroll`, usual dice that reroll take the place of exact but awkward ones."""
     answer = late = None
     try:
         first = clock.part(0.5) if allow_reroll else clock
         answer = best_design(
-            target.weights, candidate_sides(target.total, wish.counts, first), first
+            target.weights, candidate_sides(target.total, constraints.counts, first), first
         )
     except OutOfTime as refusal:
         late = refusal
-        if 1 in wish.counts and target.total <= MAX_SIDES:
+        if 1 in constraints.counts and target.total <= MAX_SIDES:
             answer = Answer(one_die(target.weights), sides_proved=False, proved=False)
     if allow_reroll and (answer is None or reasons.is_awkward(answer.design.sides)):
         try:
-            answer = fewest_rerolls(target.weights, usual_dice(wish.counts), clock) or answer
+            answer = fewest_rerolls(target.weights, usual_dice(constraints.counts), clock) or answer
         except OutOfTime as refusal:
             late = refusal
     if answer is None:
-        raise late or reasons.no_dice(target, wish, clock)
+        raise late or reasons.no_dice(target, constraints, clock)
     return answer

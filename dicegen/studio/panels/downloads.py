@@ -11,10 +11,10 @@ from zipfile import ZipFile
 
 from nicegui import background_tasks, ui
 
-from dicegen.api.design_file import design_files
-from dicegen.api.file_names import safe_stem
-from dicegen.api.formats import FORMATS
 from dicegen.core.errors import DiceError
+from dicegen.design.write import design_files
+from dicegen.export.formats import FORMATS
+from dicegen.formats.file_names import safe_stem
 from dicegen.studio import jobs
 from dicegen.studio.editor import Editor
 from dicegen.studio.widgets import attributes, box, dialog, text

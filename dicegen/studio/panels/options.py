@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from dicegen.core.options.declare import file_path
+from dicegen.core.profiles import PROFILES
 from dicegen.core.style import OPTION_GROUPS, OPTIONS
-from dicegen.printing.profiles import PROFILES
 from dicegen.shapes.catalogue import SHAPES
 from dicegen.studio.draft import Draft
 from dicegen.studio.editor import Editor

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
-from dicegen.api.explain import rule_in_words
+from dicegen.report.explain import rule_in_words
 from dicegen.studio.command import command_for
 from dicegen.studio.form import Field, Form
 from dicegen.studio.widgets import attributes, box, button, section, text

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dicegen.core.rules import Rule
+from dicegen.core.rules import READINGS
 from dicegen.studio.draft import Draft
 from dicegen.studio.form import Field, Form
 from dicegen.studio.panels.gallery import gallery
@@ -16,9 +16,7 @@ _STARTS = {
 }
 _RULES = {
     "": "Auto",
-    Rule.SUM.value: "Add the results",
-    Rule.MOST_DOTS.value: "Most dots wins",
-    Rule.EACH.value: "Each on its own",
+    **{rule.value: reading.title for rule, reading in READINGS.items()},
 }
 
 

@@ -6,11 +6,10 @@ from typing import Any
 
 from nicegui import events, ui
 
-from dicegen.api.preview import face_label
 from dicegen.core.errors import DiceError
 from dicegen.core.face_syntax import split_list
 from dicegen.core.rolling import roll
-from dicegen.core.rules import Rule
+from dicegen.export.preview import face_label
 from dicegen.studio.editor import Editor, Shown
 from dicegen.studio.form import Form
 from dicegen.studio.widgets import attributes, box, button, section, text
@@ -91,11 +90,11 @@ def _roll(editor: Editor) -> dict[str, Any]:
     labels = list(map(face_label, faces))
     if len(faces) == 1:
         detail = labels[0] * (labels[0] != str(result))
-    elif dice.rule is Rule.EACH:
+    elif not dice.reading.has_one_result:
         detail = " · ".join(f"{d.name}: {x}" for d, x in zip(dice.dice, labels, strict=True))
         result = ""
     else:
-        detail = (" + " if dice.rule is Rule.SUM else " against ").join(labels)
+        detail = dice.reading.joiner.join(labels)
     if any(entry.get("loaded") for entry in editor.state.shown.preview.entries):
         detail += " (rolled as if not loaded)"
     return {"faces": places, "result": str(result), "detail": detail}

@@ -1,0 +1,78 @@
+"""The options as typed keywords, for editors. Written by scripts/keywords.py."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypedDict
+
+
+class Options(TypedDict, total=False):
+    """Every option of `dicegen make`. Each also takes the text of its flag, or None."""
+
+    shape: str | None
+    """A solid from 'dicegen list shapes' (default: by the number of faces)."""
+    size: float | Sequence[Any] | str | None
+    """Twice the distance from the centre to a face; a tetrahedron's height, a coin's diameter, or
+    13x20x23 for a cuboid (default: by shape)."""
+    cut: float | str | None
+    """How much of the way to the centre a flattened-octahedron is cut (default: 0.423)."""
+    length: float | str | None
+    """A flat-prism's length or a coin's thickness, over its size."""
+    edge: str | None
+    """Edge style (default: round). One of: round, chamfer, sharp."""
+    radius: float | str | None
+    """How much edges are rounded or chamfered."""
+    layout: str | None
+    """Which result goes on which face (default: standard). One of: standard, balanced, spindown,
+    as-given."""
+    balance: bool | str | None
+    """Vary the marks' depths to put the centre of mass at the centre."""
+    depth: float | str | None
+    """Engraving depth (default: 0.8)."""
+    font: Path | str | None
+    """A TTF, OTF or WOFF2 (default: Barlow Bold)."""
+    font_weight: float | str | None
+    """A variable font's weight: 400 is regular, 700 bold (default: 600)."""
+    six_nine: str | None
+    """What marks a label that could be read upside down (default: bar). One of: bar, dot, none."""
+    pip_floor: str | None
+    """The floor of each pip (default: flat). One of: flat, spherical."""
+    d4_artwork: str | None
+    """Artwork on a tetrahedron: in three corners, or once in the centre of a face (default:
+    corners). One of: corners, centre."""
+    draft: float | str | None
+    """Slope the engraving's walls, to leave a mould (default: 0)."""
+    profile: Mapping[str, Any] | str | None
+    """The process whose limits the marks must meet (default: general)."""
+    thicken: bool | str | None
+    """Thicken strokes that are too fine for the profile (default: yes, without --font-weight)."""
+    colour: str | None
+    """The body's colour in pictures and previews."""
+    mark_colour: str | None
+    """The marks' colour."""
+    inlay: bool | str | None
+    """Fill the marks with a second part, for printing in two colours."""
+    slicer: str | None
+    """The program that will open the 3MF; bambu is also for OrcaSlicer (default: prusa). One of:
+    prusa, bambu, cura."""
+    bed: float | Sequence[Any] | str | None
+    """The printer's bed in mm, for the 3MF plate (default: 180x180)."""
+    copies: int | str | None
+    """How many of each die go on the plate or the order."""
+    fins: bool | str | None
+    """Stand each die on a corner, on break-away supports for resin."""
+    bumpers: bool | str | None
+    """Add ridges along the edges, to be sanded off."""
+    blanks: bool | str | None
+    """Also make a smaller, unmarked die to cast the real one around."""
+    shrinkage: float | str | None
+    """Enlarge the files for a material that shrinks so much."""
+    order: bool | str | None
+    """Also write a zip for a print service."""
+    loaded: int | str | None
+    """Bias the die toward this result."""
+    strength: float | str | None
+    """Of a loaded die's cavity, from 0 to 1 (default: 1, all that fits)."""
+    insert: str | None
+    """Also load it with a ball or a nut, or one of a size: ball:6, nut:M5."""
+    roller: bool | str | None
+    """Make the set as rings on one axle."""

@@ -1,0 +1,35 @@
+"""`Odds` and `roll`: what dice do, with no geometry."""
+
+from os import PathLike
+
+from dicegen.api.dice import as_dice
+from dicegen.core import rolling
+from dicegen.core.dice import DiceSet
+from dicegen.report import odds
+
+
+class Odds(odds.Odds):
+    """The figures of a set, and of its contest with `other`. Each is worked out on first use.
+
+    >>> Odds("2d6").summary.variance
+    Fraction(35, 6)
+    >>> Odds("efron").cycle
+    ['a', 'b', 'c', 'd']
+    """
+
+    def __init__(
+        self,
+        dice: DiceSet | str | PathLike[str],
+        other: DiceSet | str | PathLike[str] | None = None,
+    ) -> None:
+        super().__init__(as_dice(dice), None if other is None else as_dice(other))
+
+
+def roll(
+    dice: DiceSet | str | PathLike[str], times: int | str = 1, seed: int | str | None = None
+) -> list[rolling.Roll]:
+    """Rolls that count: after a "roll again", all the dice are thrown anew.
+
+    The same seed gives the same rolls on every machine.
+    """
+    return rolling.roll(as_dice(dice), times, seed)

@@ -1,0 +1,50 @@
+"""Options resolved once: what the user said, with every default filled in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dicegen.core.colours import die_colours
+from dicegen.core.options.marking import MarkDefaults
+from dicegen.core.options.physics import PhysicsDefaults
+from dicegen.core.options.printing import PrintDefaults
+from dicegen.core.options.solid import SolidDefaults
+from dicegen.core.profiles import Profile, profile_for, usual_depth
+from dicegen.core.style import Style
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Settings(PhysicsDefaults, PrintDefaults, MarkDefaults, SolidDefaults):
+    """The options of one die, or of a whole set. The defaults here depend on other options.
+
+    An option is still None where that means "none", as for `loaded`, or where only the plan can
+    choose, as for `size`. `style` is what the user said. `process` is the name of our own profile
+    that `profile` is, or is based on.
+    """
+
+    style: Style
+    process: str
+    profile: Profile  # type: ignore[assignment]
+    depth: float
+    thicken: bool
+    colour: str
+    mark_colour: str
+
+    @property
+    def colours(self) -> tuple[str, str]:
+        return self.colour, self.mark_colour
+
+
+def resolve(style: Style, position: int = 0) -> Settings:
+    """`position` is the die's place in its set, which decides its default colours."""
+    chosen, profile = style.profile, profile_for(style.profile)
+    colour, mark_colour = die_colours(style, position)
+    derived: dict[str, Any] = {
+        "process": chosen.get("base", "general") if isinstance(chosen, Mapping) else profile.name,
+        "depth": usual_depth(profile),
+        "thicken": style.font_weight is None,
+        "colour": colour,
+        "mark_colour": mark_colour,
+    }
+    values: dict[str, Any] = derived | style.given() | {"profile": profile}
+    return Settings(style=style, **values)

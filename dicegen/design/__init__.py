@@ -1,0 +1,1 @@
+"""Design files in TOML, JSON and CSV."""

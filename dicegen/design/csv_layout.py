@@ -1,0 +1,157 @@
+"""Finding the table in a sheet: its header and columns, without titles, notes or row numbers."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from dicegen.core.errors import BadInput
+from dicegen.core.numbers import parse_number
+from dicegen.design.csv_cells import Cell
+
+Row = list[Cell]
+
+_MOST_TITLE_ROWS = 20
+_OUTCOME = re.compile(r"(?:outcome|result|value|roll|face|label|sum|total|event)s?")
+_WEIGHT = re.compile(
+    r"(?:weight|count|chance|percent|percentage|prob)s?|(?:probabilit|frequenc)(?:y|ies)|odds|ways"
+)
+_REMARKS = re.compile(r"(?:note|remark|comment|description)s?")
+_ROW_NUMBERS = re.compile(r"|no|nr|index|row|side|face|unnamed0")
+_DIE_NAME = re.compile(r"(?:d[0-9]+|die|dice|faces?)\b.*", re.IGNORECASE)
+_FACE_SYNTAX = re.compile(r"blank|reroll|.*[=:]\S.*|.*[0-9]\.\..*", re.IGNORECASE)
+
+
+class Column(NamedTuple):
+    header: Cell
+    cells: list[Cell]
+
+
+def heads_outcomes(cell: Cell) -> bool:
+    return bool(_OUTCOME.fullmatch(_heading(cell)))
+
+
+def heads_weights(cell: Cell) -> bool:
+    return cell.text == "%" or bool(_WEIGHT.fullmatch(_heading(cell)))
+
+
+def columns_of(rows: Sequence[Row]) -> tuple[list[Column], list[str]]:
+    """The columns, and a note for each doubtful thing that was left out."""
+    if not rows:
+        raise BadInput("every cell is empty", "Put a name above each die's faces", code="bad-file")
+    header, *body = rows[_header_index(rows) :]
+    if all(map(_is_number, header)):
+        raise header[0].refusal(
+            "this row looks like faces, but the first row must name the dice",
+            "Add a row of names above it, and give each die a column",
+        )
+    _check_footer(body)
+    by_column: dict[int, list[Cell]] = {cell.column: [] for cell in header}
+    for row in body:
+        for cell in row:
+            by_column.setdefault(cell.column, []).append(cell)
+    columns = [Column(cell, by_column.pop(cell.column)) for cell in header]
+    for column, cells in by_column.items():
+        if column > header[0].column or not _counts_rows(cells, body):
+            raise cells[0].refusal(
+                "its column has no name",
+                "Name the column, or put quotes around a cell that holds the delimiter",
+            )
+    ignored = [column for column in columns[1:] if _REMARKS.fullmatch(_heading(column.header))]
+    first, *others = (column for column in columns if column not in ignored)
+    is_target = len(others) == 1 and heads_weights(others[0].header)
+    is_numbering = _ROW_NUMBERS.fullmatch(_heading(first.header)) and _counts_rows(
+        first.cells, body
+    )
+    if others and is_numbering and not is_target:
+        ignored.append(first)
+    kept = [column for column in columns if column not in ignored]
+    _check_second_header(kept)
+    notes = [f"The column {column.header.text!r} was not read as a die." for column in ignored]
+    return kept, notes + _skipped_rows(body)
+
+
+def _header_index(rows: Sequence[Row]) -> int:
+    """Titles come first. They are narrower than the table, or an empty row sets them apart."""
+    top = rows[:_MOST_TITLE_ROWS]
+    for at, row in enumerate(top):
+        if any(map(heads_outcomes, row)) and any(map(heads_weights, row)):
+            return at
+    # A title may hold a number, as in `Version,2`, but it starts with a word.
+    words = next((at for at, row in enumerate(top) if not _is_word(row[0])), len(top))
+    widest = max(map(len, rows[:words]), default=0)
+    # A title's commas can make it wider than the header, which is then the last row of words.
+    if 0 < words < len(rows) and len(rows[words - 1]) >= max(2, *map(len, rows[words:])):
+        widest = len(rows[words - 1])
+    first, *rivals = [at for at in range(words) if len(rows[at]) == widest] or [0]
+    for at in rivals:
+        is_apart = _is_apart(rows, at)
+        is_last = at == words - 1 and words < len(rows)
+        is_named = all(_DIE_NAME.fullmatch(cell.text) for cell in rows[at])
+        if is_apart + is_last + is_named >= 2:
+            return at
+        if is_apart and at == first + 1:
+            raise rows[at][0].refusal(
+                "after the empty row, this may be the header under a title, or the first face",
+                "Delete the title, or the empty row",
+            )
+    return first
+
+
+def _is_apart(rows: Sequence[Row], at: int) -> bool:
+    """Whether an empty row is above this one, in a file that is not double-spaced throughout."""
+    spaced = (below[0].row > above[0].row + 1 for above, below in pairwise(rows))
+    return rows[at][0].row > rows[at - 1][0].row + 1 and not all(spaced)
+
+
+def _heading(cell: Cell) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", cell.text[:100].lower())
+
+
+def _is_number(cell: Cell) -> bool:
+    return parse_number(cell.text.replace(",", ".").rstrip("% ")) is not None
+
+
+def _is_word(cell: Cell) -> bool:
+    return not _is_number(cell) and not _FACE_SYNTAX.fullmatch(cell.text[:100])
+
+
+def _check_second_header(columns: Sequence[Column]) -> None:
+    """A lone letter or symbol is a face; a word on top of every column of numbers may not be."""
+    for _, cells in columns:
+        if len(cells) < 3 or not _is_word(cells[0]) or not all(map(_is_number, cells[1:])):
+            return
+        if len(cells[0].text) == 1 and cells[0].text != "-":
+            return
+    cell = columns[0].cells[0]
+    raise cell.refusal(
+        "above a column of numbers, this may be a face, a unit, or the header under a title",
+        "Write text: before it if it is a face, or else leave one row of names",
+    )
+
+
+def _check_footer(body: Sequence[Row]) -> None:
+    for at in range(max(1, len(body) - _MOST_TITLE_ROWS), len(body)):
+        first, *others = body[at]
+        if others or not _is_word(first):
+            continue
+        is_prose = first.text.count(" ") > 1 and all(" " not in row[0].text for row in body[:at])
+        if is_prose or (_is_apart(body, at) and all(_is_number(row[0]) for row in body[:at])):
+            raise first.refusal(
+                "at the foot of the table, this may be a note or a face",
+                "Delete it, or write text: before it",
+            )
+
+
+def _counts_rows(cells: Sequence[Cell], body: Sequence[Row]) -> bool:
+    texts = [cell.text for cell in cells]
+    return any(texts == [str(first + at) for at in range(len(body))] for first in (0, 1))
+
+
+def _skipped_rows(body: Sequence[Row]) -> list[str]:
+    """Where one column runs on alone, an empty row could have meant a blank face."""
+    gaps = (at for at in range(1, len(body)) if body[at][0].row > body[at - 1][0].row + 1)
+    at = next((at for at in gaps if len(body[at]) == 1), 0)
+    if not at or not _is_apart(body, at):
+        return []
+    return [f"Row {body[at][0].row - 1} is empty and was skipped. Write blank for a blank face."]

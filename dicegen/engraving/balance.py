@@ -1,0 +1,155 @@
+"""`--balance`: depths, and pip sizes if need be, that put the centre of mass at the centre."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from dicegen.cad.body_mesh import body_mesh
+from dicegen.cad.survey import survey
+from dicegen.core.faces import Face
+from dicegen.core.profiles import Profile
+from dicegen.engraving.adjustable_marks import AdjustableMark
+from dicegen.engraving.engrave import Engraving
+from dicegen.shapes.arrays import Floats
+from dicegen.shapes.solid import Solid
+
+BALANCED_MM = 0.001
+# How freely depths and pip areas change in each stage. The last mends what resizing disturbed.
+_STAGES = ((1.0, 0.0), (1.0, 0.04), (1.0, 0.0))
+_NUDGE = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Balanced:
+    engraving: Engraving
+    note: str
+    facts: Mapping[str, Any]
+
+
+def balance(
+    engraving: Engraving, faces: Sequence[Face], solid: Solid, profile: Profile
+) -> Balanced:
+    """The least change that balances the die, or else the one that comes nearest."""
+    marks = {
+        index: AdjustableMark(face, pockets, way.spots, engraving.body, engraving.size, profile)
+        for index, (face, pockets, way) in enumerate(
+            zip(faces, engraving.pockets, solid.landings, strict=True)
+        )
+        if pockets
+    }
+    if not marks:
+        return Balanced(engraving, "balanced already: it has no marks", {"balanced": True})
+    whole = survey(body_mesh(engraving.body))
+    bare = whole.volume * np.array([*whole.centre, 1])
+    listed, telling = list(marks.values()), _telling_directions(solid)
+    before = _offset(bare, listed, np.ones((len(marks), 2)), np.eye(3))
+    for directions in (np.eye(3), telling):
+        factors = _factors(bare, listed, directions)
+        after = _offset(bare, listed, factors, np.eye(3))
+        if after <= BALANCED_MM or np.trace(telling) > 2.5:
+            break
+
+    pockets, narrowest = list(engraving.pockets), engraving.narrowest
+    for (index, mark), (depth, area) in zip(marks.items(), factors, strict=True):
+        pockets[index] = mark.adjusted(depth, area)
+        narrowest = min(narrowest, mark.narrowest(area))
+    depths = [max((pocket.depth for pocket in sunk), default=None) for sunk in pockets]
+    used = [depth for depth in depths if depth]
+    means = f"marks {min(used):.2f} to {max(used):.2f} mm deep"
+    if (factors[:, 1] != 1).any():
+        widths = np.sqrt(factors[:, 1])
+        means += f" and pips at {widths.min():.0%} to {widths.max():.0%} of their usual width"
+    note = f"balanced with {means}; it was {before:.4f} mm off centre"
+    if after > BALANCED_MM:
+        note = (
+            f"cannot be balanced: with {means}, the centre of mass is still {after:.4f} mm "
+            f"off centre (it was {before:.4f})"
+        )
+        if _offset(bare, listed, factors, telling) <= BALANCED_MM:
+            note += ", but in a direction that favours no result"
+    facts = {"balanced": after <= BALANCED_MM, "depths_mm": depths}
+    return Balanced(replace(engraving, pockets=tuple(pockets), narrowest=narrowest), note, facts)
+
+
+def _telling_directions(solid: Solid) -> Floats:
+    """The projection that drops what leaves all landings alike, such as a prism's axis."""
+    ups = np.array([way.up for way in solid.landings])
+    _, strengths, directions = np.linalg.svd(ups - ups.mean(axis=0), full_matrices=False)
+    return directions[strengths > 1e-6].T @ directions[strengths > 1e-6]
+
+
+def _factors(bare: Floats, marks: Sequence[AdjustableMark], directions: Floats) -> Floats:
+    """A row of (depth, pip area) for each mark."""
+    factors = np.ones((len(marks), 2))
+    for freedom in _STAGES if any(mark.is_pips for mark in marks) else _STAGES[:1]:
+        if _offset(bare, marks, factors, directions) > BALANCED_MM / 20:
+            factors = _settled(bare, marks, factors, np.array(freedom), directions)
+    return factors
+
+
+def _moments(marks: Sequence[AdjustableMark], factors: Floats) -> Floats:
+    return np.array([mark.moment(*row) for mark, row in zip(marks, factors, strict=True)])
+
+
+def _offset(
+    bare: Floats, marks: Sequence[AdjustableMark], factors: Floats, directions: Floats
+) -> float:
+    left = bare - _moments(marks, factors).sum(axis=0)
+    return float(np.linalg.norm(left[:3] @ directions) / left[3])
+
+
+def _settled(
+    bare: Floats,
+    marks: Sequence[AdjustableMark],
+    factors: Floats,
+    freedom: Floats,
+    directions: Floats,
+) -> Floats:
+    """Newton's method on the factors."""
+    for _ in range(8):
+        ranges = np.array(
+            [mark.ranges(area) for mark, area in zip(marks, factors[:, 1], strict=True)]
+        )
+        factors = np.clip(factors, ranges[..., 0], ranges[..., 1])
+        ranges[:, freedom == 0] = factors[:, freedom == 0, None]
+        moments, slopes = _moments(marks, factors)[:, :3], np.zeros((len(marks), 2, 3))
+        for index, which in zip(*np.nonzero(ranges[..., 1] > ranges[..., 0]), strict=True):
+            nudged = factors[index] + _NUDGE * np.eye(2)[which]
+            slopes[index, which] = (marks[index].moment(*nudged)[:3] - moments[index]) / _NUDGE
+        slopes = slopes.reshape(-1, 3) @ directions
+        if not slopes.any():
+            break
+        wanted = (bare[:3] - moments.sum(axis=0)) @ directions + (factors.ravel() - 1) @ slopes
+        low, high = ranges.reshape(-1, 2).T - 1
+        change = _least_change(slopes, wanted, np.tile(freedom, len(marks)), low, high)
+        last, factors = factors, 1 + change.reshape(-1, 2)
+        if np.abs(factors - last).max() < 1e-3:
+            break
+    return factors
+
+
+def _least_change(
+    slopes: Floats, wanted: Floats, freedom: Floats, low: Floats, high: Floats
+) -> Floats:
+    """The smallest x within bounds for which `x @ slopes` is `wanted`, or as near as it can be.
+
+    It is found from the problem's dual, which has only three unknowns.
+    """
+    # Giving up one part in 10,000 keeps it from going to extremes for next to no gain.
+    give = 1e-4 * float((slopes * slopes).sum()) / 3
+
+    def change(pull: Floats) -> Floats:
+        return np.clip(freedom * (slopes @ pull), low, high)
+
+    def miss(pull: Floats) -> Floats:
+        return wanted - change(pull) @ slopes - give * pull
+
+    pull = np.zeros(3)
+    for _ in range(60):
+        free = slopes * np.sqrt(freedom * (change(pull) == freedom * (slopes @ pull)))[:, None]
+        step = np.linalg.solve(free.T @ free + give * np.eye(3), miss(pull))
+        share = next((s for s in 0.5 ** np.arange(30) if miss(pull + s * step) @ step >= 0), 0.0)
+        pull = pull + share * step
+    return change(pull)

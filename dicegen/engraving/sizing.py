@@ -1,0 +1,89 @@
+"""The size at which a die's marks can be printed."""
+
+from collections.abc import Callable
+from math import ceil
+
+from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.core.limits import MAX_SIZE_MM
+from dicegen.core.profiles import usual_depth
+from dicegen.engraving.pockets import EngravingSpec
+from dicegen.engraving.trial import Trial, try_size
+from dicegen.shapes.body import Body
+
+# For each kind of fault: the option to point at, and what would cure it besides a larger die.
+_OTHER_CURES = {
+    "size": ("size", "shorter labels"),
+    "pips": ("size", "fewer pips"),
+    "font": ("size", "a plainer --font"),
+    "artwork": ("size", "simpler artwork"),
+    "scale": ("size", "a larger scale for that face"),
+    "draft": ("size", "a smaller --draft"),
+    "depth": ("depth", "a smaller --depth"),
+    "radius": ("radius", "a smaller --radius"),
+    "pip_floor": ("pip_floor", "--pip-floor flat"),
+}
+
+
+def passing_trial(
+    name: str,
+    spec: EngravingSpec,
+    body_at: Callable[[float], Body],
+    asked: float | None,
+    usual: float,
+) -> tuple[Trial, list[str]]:
+    """The trial at the size asked for; with none, at the usual size or the least that passes."""
+
+    def attempt(size: float, rough: bool = False) -> Trial:
+        return try_size(spec._replace(rough=rough), body_at(size), size)
+
+    trial = attempt(asked or usual)
+    if trial.fault is None:
+        return trial, []
+    likely = _smallest_passing(lambda size: attempt(size, rough=True), trial.size)
+    enough = likely and _smallest_passing(attempt, likely.size - 1)
+    at, cause = f"at {trial.size:g} mm", trial.fault.cause
+    field, other = _OTHER_CURES[trial.fault.field]
+    if trial.fault.field != "draft" and (depth := _deepest_passing(spec, body_at, trial.size)):
+        cause = f"printable marks {spec.deepest:g} mm deep would meet under the edges"
+        field, other = "depth", f"a depth of {depth:g} mm or less"
+    if enough and not asked:
+        return enough, [f"grown from {trial.size:g} to {enough.size:g} mm: {at} {cause}"]
+    raise CannotBeMet(
+        f"cannot make {quoted(name)} {at}: {cause}",
+        f"Use --size {enough.size:g} or more, or {other}"
+        if enough
+        else f"No size up to {MAX_SIZE_MM:g} mm is enough: use {other}",
+        field,
+        code="does-not-fit",
+    )
+
+
+def _deepest_passing(
+    spec: EngravingSpec, body_at: Callable[[float], Body], size: float
+) -> float | None:
+    """In steps of 0.1 mm; or None, unless the usual depth would pass where the spec's fails."""
+
+    def passes(tenths: int) -> bool:
+        capped = spec._replace(depth=min(spec.depth, tenths / 10), deepest=tenths / 10)
+        return try_size(capped, body_at(size), size).fault is None
+
+    low, high = ceil(10 * usual_depth(spec.profile)), ceil(10 * spec.deepest)
+    if low >= high or not passes(low):
+        return None
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if passes(middle) else (low, middle)
+    return low / 10
+
+
+def _smallest_passing(attempt: Callable[[float], Trial], failing: float) -> Trial | None:
+    """The trial at a whole number of millimetres that passes, where one fewer does not."""
+    low, step = int(failing), 1
+    while (trial := attempt(float(min(low + step, MAX_SIZE_MM)))).fault:
+        if trial.size >= MAX_SIZE_MM:
+            return None
+        low, step = int(trial.size), 3 * step
+    while trial.size - low > 1:
+        middle = attempt(float(ceil((low + trial.size) / 2)))
+        low, trial = (int(middle.size), trial) if middle.fault else (low, middle)
+    return trial

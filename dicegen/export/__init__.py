@@ -1,0 +1,1 @@
+"""From printed parts to a folder of files."""

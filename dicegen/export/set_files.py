@@ -1,0 +1,137 @@
+"""The last stage of the pipeline: which files a set has, and what goes in each."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from dicegen.cad.step_worker import StepWorker
+from dicegen.design.write import design_files
+from dicegen.export.folder import Staging
+from dicegen.export.formats import options_for_3mf
+from dicegen.export.manifest import DieEntry, Manifest, PartEntry, PlateEntry
+from dicegen.export.model_files import ModelWriter
+from dicegen.formats.file_names import safe_stem
+from dicegen.formats.printable import Printable
+from dicegen.parts.built import BuiltGroup, PrintedPart, gathered
+from dicegen.plan.stages import SetPlan
+from dicegen.report.card import card_text
+
+
+def write_set(
+    plan: SetPlan,
+    groups: Iterable[BuiltGroup],
+    formats: frozenset[str],
+    staging: Staging,
+    kernel: StepWorker | None,
+) -> Manifest:
+    """Stage every file but the manifest, and return that."""
+    writer = _SetWriter(plan, formats, staging, kernel)
+    # Dice are named first, so that none loses its name to another's inlay or to the plate.
+    stems = list(map(writer.models.stems.claim, plan.group_names))
+    for group, stem in zip(groups, stems, strict=True):
+        writer.add(group, stem)
+    return writer.finish()
+
+
+class _SetWriter:
+    """Takes the groups one by one, and keeps of each only what the set's own files need."""
+
+    def __init__(
+        self, plan: SetPlan, formats: frozenset[str], staging: Staging, kernel: StepWorker | None
+    ) -> None:
+        self._dice, self._settings = plan.source, plan.settings
+        self._formats, self._staging = formats, staging
+        self.models = ModelWriter(plan.settings, formats, staging, kernel)
+        self._entries: list[DieEntry] = []
+        self._assemblies: dict[str, PartEntry] = {}
+        self._files: dict[str, str] = {}
+        self._notes: list[str] = []
+        self._for_plates: list[tuple[Printable, int]] = []
+        self._for_page: list[BuiltGroup] = []
+        self._sheet = self._order = None
+        if "png" in formats:
+            from dicegen.export.picture import new_sheet
+
+            self._sheet = new_sheet(self._dice)
+        if plan.settings.order:
+            from dicegen.export.ordering import Order
+
+            self._order = Order(self._dice, staging)
+
+    def add(self, group: BuiltGroup, stem: str) -> None:
+        main, *others = group.parts
+        files = self._write(main, group, stem)
+        for part in others:
+            role = part.plan.role
+            own = self._write(part, group, self.models.stems.claim(f"{stem}-{role}"))
+            files |= {f"{role}-{kind}": name for kind, name in own.items()}
+        if group.assembly:
+            self._assemblies[main.plan.role.value] = PartEntry.of(group.assembly)
+        self._entries += [replace(DieEntry.of(die, others), files=files) for die in group.dice]
+        if "html" in self._formats:
+            self._for_page.append(group)
+        if self._sheet:
+            from dicegen.export.picture import draw_die
+
+            for die in group.dice:
+                draw_die(self._sheet, die, group.assembly)
+
+    def finish(self) -> Manifest:
+        dice, stem = self._dice, safe_stem(self._dice.name)
+        if self._for_page:
+            from dicegen.export.preview import page_html
+
+            page = page_html(gathered(dice, self._for_page))
+            self._add_file("html", f"{stem}.html", page.encode())
+        plates = self._write_plates()
+        if self._sheet:
+            self._add_file("png", f"{stem}.png", self._sheet.png_bytes())
+        for name, data in design_files(dice).items():
+            self._staging.add(name, data)
+        self._files["design"] = "design.toml"
+        self.models.finish()
+        entries = list(map(self._with_step_notes, self._entries))
+        card = card_text(dice, [entry.as_json() for entry in entries])
+        self._add_file("card", "card.txt", card.encode())
+        if self._order:
+            data, notes = self._order.zipped(self._files["png"])
+            self._add_file("order", "order.zip", data)
+            self._notes += notes
+        checksums = dict(self._staging.checksums)
+        return Manifest(
+            dice, self._notes, entries, self._files, self._assemblies, plates, checksums
+        )
+
+    def _write(self, part: PrintedPart, group: BuiltGroup, stem: str) -> dict[str, str]:
+        model, settings = part.model, part.plan.settings
+        meshes = (model.mesh, model.inlay.mesh) if model.inlay else (model.mesh,)
+        printable = Printable(model.name, meshes, settings.colours)
+        if "3mf" in self._formats:
+            self._for_plates.append((printable, settings.copies))
+        files = self.models.write(model, printable, stem)
+        if self._order:
+            self._order.add(part, group.dice[0], files)
+        return files
+
+    def _write_plates(self) -> list[PlateEntry]:
+        if not self._for_plates:
+            if idle := [f"--{key}" for key in options_for_3mf(self._dice) if key != "inlay"]:
+                self._notes.append(f"Without 3mf in --format, {', '.join(idle)} changed nothing.")
+            return []
+        from dicegen.export.plates import plate_key, plate_notes, write_plates
+
+        plates = write_plates(self._settings, self._for_plates, self._staging, self.models.stems)
+        self._files |= {plate_key(at): plate.file for at, plate in enumerate(plates, start=1)}
+        self._notes += plate_notes(plates)
+        return plates
+
+    def _with_step_notes(self, entry: DieEntry) -> DieEntry:
+        bare = tuple(name for name in entry.files.values() if name in self.models.without_supports)
+        notes = (
+            f"{name} has no fins or bumpers, as they could not be joined to it exactly; "
+            "the mesh files have them"
+            for name in bare
+        )
+        return replace(entry, without_supports=bare, notes=(*entry.notes, *notes))
+
+    def _add_file(self, key: str, name: str, data: bytes) -> None:
+        self._files[key] = self._staging.add(name, data)

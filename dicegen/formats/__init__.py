@@ -1,0 +1,1 @@
+"""File formats. A format's reader sits beside its writer."""

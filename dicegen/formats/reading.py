@@ -1,0 +1,42 @@
+"""Reading anyone's STL, OBJ, 3MF or STEP file, strictly: a damaged file is never half read."""
+
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+
+from dicegen.cad.mesh import Mesh
+from dicegen.core.errors import BadInput
+from dicegen.formats.file_body import Damaged, FileBody
+
+MAX_FILE_MB = 256
+READERS = {".stl": "stl", ".obj": "obj", ".3mf": "three_mf", ".step": "step", ".stp": "step"}
+
+
+def read_bodies(path: Path) -> list[FileBody]:
+    """The separate objects of a file, in millimetres."""
+    try:
+        if not path.is_file():
+            raise Damaged("there is no such file", "Check the path")
+        if path.suffix.lower() not in READERS:
+            raise Damaged("its ending is not that of a mesh", "Give an STL, 3MF, OBJ or STEP file")
+        if path.stat().st_size > MAX_FILE_MB * 2**20:
+            raise Damaged(f"it is larger than {MAX_FILE_MB} MB", "Export it with fewer triangles")
+        if not (data := path.read_bytes()):
+            raise Damaged("it is empty")
+        reader = import_module(f"dicegen.formats.{READERS[path.suffix.lower()]}_reader")
+        with np.errstate(all="ignore"):
+            bodies: list[FileBody] = reader.read(data)
+        if not bodies:
+            raise Damaged("it holds no triangles")
+        return bodies
+    except OSError as error:
+        cause, remedy = str(error.strerror), "Check the path and its permissions"
+    except Damaged as damage:
+        cause, remedy = damage.cause, damage.remedy
+    raise BadInput(f"cannot read {str(path)!r}: {cause}", remedy, code="bad-file")
+
+
+def read_mesh(path: Path) -> Mesh:
+    """Everything in a file as one mesh, in which each part has its equal points merged."""
+    return Mesh.joined([part for body in read_bodies(path) for part in body.parts])

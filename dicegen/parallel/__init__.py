@@ -1,0 +1,1 @@
+"""The one way in which dicegen uses other cores."""

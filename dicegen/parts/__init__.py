@@ -1,0 +1,1 @@
+"""Printed parts, built from their plans and validated."""

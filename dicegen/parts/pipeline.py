@@ -1,0 +1,54 @@
+"""The third stage of the pipeline: from plans to printed parts."""
+
+from collections.abc import Generator
+from functools import partial
+
+from dicegen.cad.blueprint import Blueprint
+from dicegen.core.clock import Progress
+from dicegen.core.dice import DiceSet
+from dicegen.parallel.mapping import in_processes
+from dicegen.parallel.policy import SERIAL
+from dicegen.parts.built import BuiltDie, BuiltGroup, BuiltSet, PrintedPart, gathered
+from dicegen.parts.model import build_model
+from dicegen.plan.parts import GroupPlan, PartPlan, Role
+from dicegen.plan.stages import SetPlan, plan_group, plan_set
+
+
+def build_groups(whole: SetPlan, cores: int = SERIAL) -> Generator[BuiltGroup, None, None]:
+    """One group at a time, so that a large set need not be held in memory."""
+    return in_processes(partial(_planned_and_built, whole), range(len(whole.group_names)), cores)
+
+
+def build_set(dice: DiceSet, progress: Progress = str) -> BuiltSet:
+    """The whole set, in memory."""
+    whole, groups = plan_set(dice), []
+    building, names = build_groups(whole), whole.group_names
+    for number, name in enumerate(names, start=1):
+        count = f" ({number} of {len(names)})" if len(names) > 1 else ""
+        progress(f"building {name}{count}")
+        groups.append(next(building))
+    return gathered(dice, groups)
+
+
+def _planned_and_built(whole: SetPlan, index: int) -> BuiltGroup:
+    return build_group(plan_group(whole, index))
+
+
+def build_group(group: GroupPlan) -> BuiltGroup:
+    main = group.parts[0]
+    parts = tuple(PrintedPart(part, build_model(part.name, part.blueprint)) for part in group.parts)
+    blank = next((part.model for part in parts if part.plan.role is Role.BLANK), None)
+    if main.blueprint is group.dice[0].blueprint:
+        return BuiltGroup((BuiltDie(group.dice[0], parts[0].model, blank),), parts)
+    dice = [BuiltDie(die, build_model(die.die.name, die.blueprint), blank) for die in group.dice]
+    _validate_moving_parts(main, dice)
+    return BuiltGroup(tuple(dice), parts)
+
+
+def _validate_moving_parts(part: PartPlan, rings: list[BuiltDie]) -> None:
+    if part.clearance is None:
+        return
+    from dicegen.validation.clearance import validate_clearance
+
+    axle = build_model(part.name, Blueprint(part.blueprint.parts[-1:]))
+    validate_clearance(part.name, [ring.model.mesh for ring in rings], axle.mesh, part.clearance)

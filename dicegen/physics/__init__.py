@@ -1,1 +1,0 @@
-"""Simulated rolls, and the geometry of dice that are loaded or have moving parts."""

@@ -1,0 +1,1 @@
+"""Every decision about a set: solids, numbering, loads, supports and the parts to print."""

@@ -1,0 +1,41 @@
+"""What is to be printed: parts with roles, in groups that belong together."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from dicegen.cad.blueprint import Blueprint
+from dicegen.core.settings import Settings
+from dicegen.plan.die import Plan
+
+
+class Role(StrEnum):
+    """The word is also the part's key in the manifest, and the ending of its files' names."""
+
+    DIE = "die"
+    BLANK = "blank"
+    INLAY = "inlay"
+    ROLLER = "roller"
+
+
+@dataclass(frozen=True, eq=False)
+class PartPlan:
+    """One object for the printer, with files of its own.
+
+    A `clearance` says that the blueprint's parts turn on the last one, with gaps of so many mm.
+    `remark` tells a print service what the part is.
+    """
+
+    role: Role
+    name: str
+    blueprint: Blueprint
+    settings: Settings
+    clearance: float | None = None
+    remark: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class GroupPlan:
+    """One die, or all the rings of a roller. The first part holds the dice; others go with it."""
+
+    dice: tuple[Plan, ...]
+    parts: tuple[PartPlan, ...]

@@ -1,1 +1,0 @@
-"""From a built die to a print: the gate, profiles, supports and file formats."""

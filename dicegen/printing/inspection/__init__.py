@@ -1,1 +1,0 @@
-"""Judging any mesh as a die, from its triangles alone."""

@@ -1,0 +1,1 @@
+"""Dice and their odds as words, tables and JSON values."""

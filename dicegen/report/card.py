@@ -1,0 +1,25 @@
+"""The text card that goes in the box with the dice."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from dicegen.core.dice import DiceSet
+from dicegen.report import explain
+
+
+def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> str:
+    """`entries` are the dice of the manifest."""
+    solids = []
+    for entry in entries:
+        solids.append(
+            f"{entry['name']}: {entry['shape']}, {entry['size_mm']:g} mm. Read {entry['reading']}."
+        )
+        solids += [f"  {note}" for note in entry["notes"]]
+    blocks = [
+        [dice.name, "=" * len(dice.name), explain.rule_in_words(dice), *dice.notes],
+        solids,
+        explain.face_lines(dice),
+        explain.odds_lines(dice),
+        ["Print solid: sparse infill or hollowing makes a die unfair."],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"

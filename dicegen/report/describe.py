@@ -1,0 +1,43 @@
+"""A set's faces and odds as JSON values: the part of the manifest that needs no geometry."""
+
+from fractions import Fraction
+from typing import Any
+
+from dicegen.core.contests import beats, can_compete
+from dicegen.core.dice import DiceSet
+from dicegen.core.distribution import Distribution
+from dicegen.core.faces import Face
+from dicegen.version import FORMAT
+
+
+def describe(dice: DiceSet) -> dict[str, Any]:
+    """The manifest without its geometry. Exact numbers are strings."""
+    odds = dice.distribution
+    description: dict[str, Any] = {
+        "format": FORMAT,
+        "name": dice.name,
+        "rule": dice.rule.value,
+        "distribution": None if odds is None else describe_distribution(odds),
+        "reroll_chance": str(dice.reroll_chance),
+        "notes": list(dice.notes),
+        "dice": [
+            {"name": die.name, "faces": [describe_face(face) for face in die.faces]}
+            for die in dice.dice
+        ],
+    }
+    if can_compete(dice.dice):
+        description["beats"] = [[str(chance) for chance in row] for row in beats(dice.dice)]
+    return description
+
+
+def describe_distribution(odds: Distribution) -> dict[str, str]:
+    return {str(outcome): str(Fraction(n, odds.total)) for outcome, n in odds.counts.items()}
+
+
+def describe_face(face: Face) -> dict[str, Any]:
+    return {
+        "kind": face.kind.value,
+        "text": face.text,
+        "value": None if face.value is None else str(face.value),
+        "dots": face.dots,
+    }

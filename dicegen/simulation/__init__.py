@@ -1,0 +1,1 @@
+"""Dice rolled in a physics engine."""

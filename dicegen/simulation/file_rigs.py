@@ -1,0 +1,125 @@
+"""A mesh file as a thing to throw."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from dicegen.cad.mesh import Mesh
+from dicegen.cad.survey import components, survey
+from dicegen.core.errors import BadInput, CannotBeMet, quoted
+from dicegen.core.faces import Face, Kind
+from dicegen.core.limits import MAX_SIDES
+from dicegen.core.numbers import parse_number
+from dicegen.core.rules import Rule
+from dicegen.formats.manifest_reader import DAMAGE, checksum, damaged, read_manifest
+from dicegen.formats.reading import read_mesh
+from dicegen.plan.mass import PLASTIC, Mass
+from dicegen.shapes.arrays import Floats, rigid, unit
+from dicegen.simulation.rig import Hull, Piece, Rig
+from dicegen.simulation.rigs import Thrown, loaded_notes, results_alone, with_steel
+from dicegen.validation.flats import convex_hull, resting_flats
+
+_MOST_HULL_POINTS = 200_000
+
+
+def rig_of_file(path: Path) -> tuple[Rig, list[Thrown]]:
+    """The results are the faces that a manifest beside it lists, or else its numbered flats."""
+    mesh = read_mesh(path)
+    listed = _listed(path)
+    if listed and (listed[0].get("roller") or listed[0].get("fins")):
+        what = "a roller's moving parts" if listed[0].get("roller") else "a die on its supports"
+        raise CannotBeMet(
+            f"cannot roll {quoted(path)} as one die: it holds {what}",
+            f"Simulate {quoted(path.with_name('design.toml'))} instead",
+            code="not-a-die",
+        )
+    if not listed:
+        # Far from the origin, the sums for the inertia would lose their digits.
+        mesh = mesh.placed(rigid(np.eye(3), -mesh.vertices.mean(axis=0)))
+    hull, mass = _one_solid(path, mesh)
+    if listed:
+        try:
+            ups, thrown = _faces(*listed)
+            mass = with_steel(mass, listed[0])
+            if not (np.abs(mass.centre) <= np.abs(hull.vertices).max(axis=0)).all():
+                raise ValueError
+        except DAMAGE:
+            raise damaged(path.parent) from None
+    else:
+        ups, thrown = _flats(path, hull)
+    return Rig(Piece(mass, Hull(hull.vertices), ups)), [thrown]
+
+
+def _listed(path: Path) -> tuple[dict[str, Any], Rule] | None:
+    """The die's entry and its set's rule, if the file is as a manifest beside it recorded it."""
+    with suppress(BadInput, *DAMAGE):
+        manifest = read_manifest(path.parent)
+        if manifest["sha256"][path.name] != checksum(path):
+            return None
+        for entry in manifest["dice"]:
+            if entry["files"].get(path.suffix[1:]) == path.name:
+                return entry, Rule(manifest["rule"])
+    return None
+
+
+def _one_solid(path: Path, mesh: Mesh) -> tuple[Mesh, Mass]:
+    """Its hull and its mass. Further shells may be cavities and inlays, but not other objects."""
+
+    def refusal(cause: str, remedy: str) -> CannotBeMet:
+        return CannotBeMet(f"cannot roll {quoted(path)}: {cause}", remedy, code="not-a-die")
+
+    found = survey(mesh)
+    if found.open_edges or found.miswound_edges:
+        raise refusal(
+            "it is not a closed surface, and so has no mass",
+            "See what 'dicegen check' finds, and repair it",
+        )
+    hull = convex_hull(mesh)
+    mass = Mass.of(mesh, np.copysign(PLASTIC, found.volume))
+    if hull is None or not mass.grams > 0 or not np.linalg.eigvalsh(mass.inertia)[0] > 0:
+        raise refusal("it encloses nothing", "Give a solid die")
+    if len(hull.vertices) > _MOST_HULL_POINTS:
+        raise refusal(
+            f"its hull has {len(hull.vertices):,} corners, and the limit is {_MOST_HULL_POINTS:,}",
+            "Export it with fewer triangles",
+        )
+    if found.shells > 1 and not _one_shell_spans(mesh):
+        raise refusal("it holds several separate objects", "Give a file with one die")
+    return hull, mass
+
+
+def _one_shell_spans(mesh: Mesh) -> bool:
+    shells = components(len(mesh.vertices), mesh.triangles)
+    low, high = np.full((len(shells), 3), np.inf), np.full((len(shells), 3), -np.inf)
+    np.minimum.at(low, shells, mesh.vertices)
+    np.maximum.at(high, shells, mesh.vertices)
+    return bool((high - low > 0.99 * np.ptp(mesh.vertices, axis=0)).all(axis=1).any())
+
+
+def _faces(entry: dict[str, Any], rule: Rule) -> tuple[Floats, Thrown]:
+    faces = [
+        Face(Kind(face["kind"]), face["text"], parse_number(face["value"] or ""), face["dots"])
+        for face in entry["faces"]
+    ]
+    ups = np.array([face["up"] for face in entry["faces"]], dtype=float).reshape(len(faces), 3)
+    if not faces or not np.allclose(np.linalg.norm(ups, axis=1), 1, atol=1e-3):
+        raise ValueError
+    results = results_alone(rule, faces)
+    return unit(ups), Thrown(str(entry["name"]), results, faces, loaded_notes(entry))
+
+
+def _flats(path: Path, hull: Mesh) -> tuple[Floats, Thrown]:
+    """Judged from the hull's own centre, so that a flat that a load makes rare still counts."""
+    flats = resting_flats(hull, survey(hull).centre)
+    if not 1 <= len(flats) <= MAX_SIDES:
+        raise CannotBeMet(
+            f"cannot roll {quoted(path)}: it has {len(flats)} flats to rest on",
+            f"Give a die with 1 to {MAX_SIDES}",
+            code="not-a-die",
+        )
+    ups = -np.array([flat.normal for flat in flats])
+    ups = ups[np.lexsort(-ups.round(3).T)]
+    note = "No manifest lists this file as it is, so its results are the flats that it rests on."
+    return ups, Thrown(path.name, [f"flat {n + 1}" for n in range(len(ups))], notes=[note])

@@ -1,0 +1,1 @@
+"""What holds a die while it is printed or cast."""

@@ -1,0 +1,105 @@
+"""Mesh files judged as dice, and a dicegen folder against its manifest."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from dicegen.core.errors import BadInput
+from dicegen.core.profiles import Profile, profile_for
+from dicegen.formats.manifest_reader import DAMAGE, MANIFEST, checksum, damaged, read_manifest
+from dicegen.formats.reading import READERS, read_bodies
+from dicegen.validation.verdict import Expectation, Verdict, judge
+
+_DIE_FORMATS = ("stl", "step", "3mf", "obj")
+# An inlay, a blank or a plate: sound shells, but not one die to roll.
+_ACCESSORY = Expectation(shells=None, genus=None, rollable=False)
+
+
+@dataclass(frozen=True)
+class Report:
+    """One object of one file. `measures` are JSON values, in millimetres."""
+
+    path: Path
+    name: str
+    measures: dict[str, object]
+    faults: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def sound(self) -> bool:
+        return not self.faults
+
+
+@dataclass(frozen=True)
+class _Record:
+    """What a manifest says of one file."""
+
+    checksum: str
+    expected: Expectation = _ACCESSORY
+    profile: Profile | None = None
+
+
+def check_file(path: Path, limits: Profile | None, unfair: bool) -> list[Report]:
+    try:
+        record = _records(path.parent).get(path.name)
+    except BadInput:
+        record = None
+    vouched = record if record and record.checksum == checksum(path) else None
+    return _check_file(path, vouched, limits, unfair)
+
+
+def check_folder(folder: Path, profile: Profile | None, unfair: bool) -> Iterator[Report]:
+    records, faults = _records(folder), []
+    for name, record in records.items():
+        found = checksum(folder / name)
+        if found != record.checksum:
+            faults.append(f"{name} {'has changed since it was made' if found else 'is missing'}")
+        if found and Path(name).suffix in READERS:
+            yield from _check_file(folder / name, record, profile, unfair)
+    yield Report(folder / MANIFEST, "", {"files": len(records)}, tuple(faults), ())
+
+
+def _check_file(
+    path: Path, record: _Record | None, profile: Profile | None, unfair: bool
+) -> list[Report]:
+    expected = record.expected if record else Expectation()
+    expected = replace(expected, unfair=unfair or expected.unfair)
+    limits = profile or (record.profile if record else None) or profile_for(None)
+    return [_report(path, judge(body, limits, expected)) for body in read_bodies(path)]
+
+
+def _report(path: Path, found: Verdict) -> Report:
+    return Report(path, found.name, found.measures, tuple(found.faults), tuple(found.notes))
+
+
+def _records(folder: Path) -> dict[str, _Record]:
+    manifest = read_manifest(folder)
+    try:
+        return _parse_records(manifest)
+    except DAMAGE:
+        raise damaged(folder) from None
+
+
+def _landing(face: dict[str, Any]) -> tuple[str, tuple[float, ...]]:
+    x, y, z = map(float, face["up"])
+    return str([face[key] for key in ("kind", "text", "value", "dots")]), (x, y, z)
+
+
+def _parse_records(manifest: dict[str, Any]) -> dict[str, _Record]:
+    records = {name: _Record(found) for name, found in manifest["sha256"].items()}
+    if any(Path(name).anchor or ".." in Path(name).parts for name in records):
+        raise ValueError
+    for die in manifest["dice"]:
+        expected = Expectation(
+            int(die["shells"]),
+            int(die["genus"]),
+            rollable=not {"fins", "bumpers", "roller"} & set(die),
+            unfair=not die.get("fair_by_symmetry", True) or bool(die.get("loaded")),
+            landings=tuple(map(_landing, die["faces"])),
+        )
+        width = float(die["profile_width_mm"])
+        profile = replace(profile_for(None), name=str(die["profile"]), width=width)
+        for name in (die["files"][key] for key in _DIE_FORMATS if key in die["files"]):
+            records[name] = replace(records[name], expected=expected, profile=profile)
+    return records

@@ -1,0 +1,51 @@
+"""The second part of a die in two colours: a solid in each pocket."""
+
+from dicegen.cad.blueprint import CHORD_TOLERANCE, Blueprint
+from dicegen.cad.body_mesh import body_mesh
+from dicegen.cad.mesh import Mesh
+from dicegen.cad.mesh_kernel import engraved_mesh, filling_mesh
+from dicegen.cad.survey import SolidSurvey, Survey, survey
+from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.shapes.arrays import cross
+from dicegen.validation import gate
+
+_FIT = 1e-5
+
+
+def inlay_mesh(name: str, blueprint: Blueprint) -> tuple[Mesh, Survey]:
+    """The inlay as it is written, once it is found sound and the size of the pockets."""
+    pieces, hollow, genus = [], 0.0, 0
+    for part in blueprint.parts:
+        if part.body and part.pockets:
+            form, placement = part.body.form, blueprint.to_file(part)
+            pieces += [filling_mesh(form, pocket).placed(placement) for pocket in part.pockets]
+            hollow += survey(body_mesh(part.body)).volume - survey(engraved_mesh(part)).volume
+            genus += sum(len(pocket.outline.holes) for pocket in part.pockets)
+    written = Mesh.joined(pieces).as_written()
+    found = gate.validate_mesh(f"{name}-inlay", written, len(pieces), genus)
+    hollow *= blueprint.scale**3
+    if not abs(found.volume - hollow) <= _FIT * _area(written):
+        raise _misfit(name, f"has {found.volume:.3f} mm3, and its pockets {hollow:.3f}")
+    return written, found
+
+
+def validate_exact_inlay(name: str, exact: SolidSurvey | None, mesh: Mesh, found: Survey) -> None:
+    """Hold the STEP file's inlay against the mesh, whose chords may move its walls a little."""
+    if exact is None or not exact.valid or exact.solids != found.shells:
+        raise _misfit(name, f"is not {found.shells} valid solids in the STEP file")
+    if not abs(exact.volume - found.volume) <= CHORD_TOLERANCE * _area(mesh):
+        raise _misfit(name, f"has {exact.volume:.2f} mm3 as STEP and {found.volume:.2f} as a mesh")
+
+
+def _area(mesh: Mesh) -> float:
+    a, b, c = mesh.corners.transpose(1, 0, 2)
+    return float(((cross(b - a, c - a) ** 2).sum(axis=1) ** 0.5).sum()) / 2
+
+
+def _misfit(name: str, fault: str) -> CannotBeMet:
+    return CannotBeMet(
+        f"the inlay of {quoted(name)} {fault}",
+        "Nothing was written. Try another size or font, and please report this",
+        "inlay",
+        code="gate-failed",
+    )

@@ -1,0 +1,85 @@
+"""In processes of their own, as pytest's threads would rule out a fork."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
+)
+ONE_CORE = "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])"
+
+
+def python(*lines):
+    start = [
+        "import os, sys",
+        "from dicegen.parallel.mapping import in_processes",
+        "me = os.getpid()",
+    ]
+    command = [sys.executable, "-c", "\n".join([*start, *lines])]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def make(words, *before):
+    argv = f"sys.argv[1:] = {['make', *words.split()]}"
+    return python(*before, argv, "from dicegen.cli.main import run", "run()")
+
+
+def test_the_copy_does_every_other_piece():
+    done = python(
+        "def work(n): return n, os.getpid() == me", "print(*in_processes(work, range(3), 2))"
+    )
+    assert done.stdout == "(0, True) (1, False) (2, True)\n"
+
+
+def test_a_process_with_a_thread_does_not_fork():
+    done = python(
+        "from threading import Event, Thread",
+        "Thread(target=Event().wait, daemon=True).start()",
+        "def work(n): return os.getpid() == me",
+        "print(*in_processes(work, range(2), 2))",
+    )
+    assert done.stdout == "True True\n"
+
+
+def test_what_a_dead_copy_left_undone_is_done_here():
+    work = "def work(n): return os._exit(1) if n == 3 and os.getpid() != me else n"
+    assert python(work, "print(*in_processes(work, range(6), 2))").stdout == "0 1 2 3 4 5\n"
+
+
+def test_the_number_of_cores_changes_no_byte(tmp_path):
+    words = "rpg --inlay --blanks --profile fdm --format stl,3mf,png -o"
+    assert make(f"{words} {tmp_path}/two").returncode == 0
+    assert make(f"{words} {tmp_path}/one", ONE_CORE).returncode == 0
+    one, two = (Path(tmp_path, name, "manifest.json").read_text() for name in ("one", "two"))
+    assert "sha256" in one
+    assert one == two
+
+
+def test_a_refusal_in_the_copy_is_reported_once_and_leaves_nothing(tmp_path):
+    done = make(f"d6 d20 --size 13 --format stl -o {tmp_path}/made")
+    assert done.returncode == 1
+    assert done.stderr.count("cannot make 'd20'") == 1
+    assert not (tmp_path / "made").exists()
+
+
+def test_large_jobs_and_answers_do_not_block_each_other():
+    items = "[bytes(2_000_000)] * 6"
+    done = python(f"print(*map(len, in_processes(bytes, {items}, 2)))")
+    assert done.stdout.split() == ["2000000"] * 6
+
+
+def test_one_job_gives_the_same_bytes_with_no_fork_thread_or_subprocess(tmp_path):
+    forbid = (
+        "import subprocess, threading",
+        "os.fork = subprocess.Popen.__init__ = threading.Thread.start = None",
+    )
+    words = "d4 d6 --format stl,step -o"
+    assert make(f"{words} {tmp_path}/all").returncode == 0
+    assert make(f"{words} {tmp_path}/one --jobs 1", *forbid).returncode == 0
+    assert make(f"{words} {tmp_path}/refused", *forbid).returncode != 0
+    one, every = (Path(tmp_path, name, "manifest.json").read_text() for name in ("one", "all"))
+    assert one == every

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from dicegen.simulation import statistics
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 5, 19, 99, 1000, 5001])
+def test_the_tail_is_scipys(freedom):
+    for chance in (0.999, 0.5, 0.01, 1e-9):
+        statistic = stats.chi2.isf(chance, freedom)
+        assert statistics.chi_squared_tail(statistic, freedom) == pytest.approx(chance, rel=1e-6)
+
+
+@pytest.mark.parametrize(("count", "total"), [(0, 10), (3, 10), (10, 10), (333, 2000), (1, 10**6)])
+def test_the_interval_is_wilsons(count, total):
+    expected = stats.binomtest(count, total).proportion_ci(method="wilson")
+    assert statistics.interval(count, total) == pytest.approx(tuple(expected))
+
+
+def test_the_fit_is_pearsons():
+    counts, chances = [130, 240, 630], [0.1, 0.3, 0.6]
+    found, expected = statistics.fit(counts, chances), stats.chisquare(counts, [100, 300, 600])
+    assert (found.chi_squared, found.p_value) == pytest.approx(tuple(expected))
+    assert not found.passed
+    assert statistics.fit([105, 290, 605], chances).passed
+
+
+@pytest.mark.parametrize("sides", [2, 6, 20, 120])
+def test_the_detectable_bias_has_the_stated_power(sides):
+    rolls, fair = 600 * sides, 1 / sides
+    bias = statistics.fit([600] * sides, [fair] * sides).detectable_bias
+    chances = [fair + bias] + [(1 - fair - bias) / (sides - 1)] * (sides - 1)
+    draws = np.random.default_rng(1).multinomial(rolls, chances, 4000)
+    caught = stats.chisquare(draws, axis=1).pvalue < statistics.SIGNIFICANCE
+    assert caught.mean() == pytest.approx(statistics.POWER, abs=0.03)
+
+
+def test_rare_results_are_pooled_so_that_fair_dice_seldom_fail():
+    chances = stats.binom.pmf(np.arange(31), 30, 0.5)
+    draws = np.random.default_rng(2).multinomial(300, chances, 600)
+    fits = [statistics.fit(draw.tolist(), chances.tolist()) for draw in draws]
+    assert fits[0].degrees_of_freedom < 15
+    assert sum(not fit.passed for fit in fits) <= 14
+
+
+def test_too_few_rolls_or_one_result_give_no_test():
+    assert statistics.fit([1, 1, 2, 0, 1, 1], [1 / 6] * 6) is None
+    assert statistics.fit([500], [1.0]) is None
+    assert statistics.fit([0, 0], [0.5, 0.5]) is None

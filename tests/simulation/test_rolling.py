@@ -1,0 +1,119 @@
+import numpy as np
+import pytest
+import trimesh
+from scipy.spatial.transform import Rotation
+
+import dicegen
+from dicegen.cad.mesh import Mesh
+from dicegen.plan.inserts import Insert
+from dicegen.plan.mass import PLASTIC, STEEL, Mass
+from dicegen.simulation import rolling, table
+from dicegen.simulation.rig import Hull, Piece, Rig
+from dicegen.simulation.rigs import rigs_of
+
+AXES = np.vstack([np.eye(3), -np.eye(3)])
+
+
+def mass_of(shape, density=PLASTIC):
+    return Mass.of(Mesh.plain(np.array(shape.vertices), np.array(shape.faces)), density)
+
+
+def box(*sides, ups=AXES):
+    shape = trimesh.creation.box(sides)
+    return Rig(Piece(mass_of(shape), Hull(np.array(shape.vertices), exact=True), ups))
+
+
+def rig_for(what, **options):
+    ((rig, _),) = rigs_of(dicegen.dice(what).styled(dicegen.Style(**options)))
+    return rig
+
+
+def test_mass_and_inertia_are_trimeshs():
+    die = dicegen.build(dicegen.dice("d6"), loaded=2).dice[0]
+    mass, judge = Mass.of(die.model.mesh), die.to_trimesh()
+    judge.density = PLASTIC
+    assert mass.grams == pytest.approx(judge.mass)
+    assert mass.centre == pytest.approx(judge.center_mass)
+    assert mass.inertia == pytest.approx(judge.moment_inertia, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["ball:6", "nut:M6"])
+def test_an_inserts_mass_is_that_of_its_mesh(name):
+    (insert,) = Insert.choices(name)
+    shape = trimesh.creation.icosphere(5, insert.width / 2)
+    if insert.bore:
+        outside = trimesh.creation.cylinder(insert.width / 3**0.5, insert.height, sections=6)
+        hole = trimesh.creation.cylinder(insert.bore / 2, insert.height, sections=256)
+        hole.invert()
+        shape = outside + hole
+    shape.apply_translation([1, 2, 3])
+    found, judge = insert.mass(np.array([1.0, 2, 3]), AXES[2]), mass_of(shape, STEEL)
+    assert found.grams == pytest.approx(judge.grams, rel=2e-3)
+    assert found.second == pytest.approx(judge.second, rel=2e-3)
+
+
+def test_the_engine_gets_the_true_centre_and_inertia():
+    rig = rig_for("d10", loaded=3, insert="ball", size=24)
+    model = table.model_of(rig)
+    axes = Rotation.from_quat(model.body_iquat[1], scalar_first=True).as_matrix()
+    scale = rig.mass.grams * rig.reach**2
+    inertia = axes * model.body_inertia[1] @ axes.T * scale
+    assert inertia == pytest.approx(rig.mass.inertia, abs=1e-4)
+    corners = model.geom_pos[1:] * rig.reach + rig.mass.centre
+    assert corners == pytest.approx(rig.base.hull.points, abs=1e-6)
+
+
+def test_the_engine_gets_the_steel_and_the_inlay():
+    plain, inlaid = rig_for("d6"), rig_for("d6", inlay=True)
+    assert plain.mass.centre != pytest.approx([0, 0, 8], abs=1e-3)
+    assert inlaid.mass.centre == pytest.approx([0, 0, 8], abs=1e-3)
+    built = dicegen.build(dicegen.dice("d6"), loaded=6, insert="ball:6").dice[0]
+    steel = rig_for("d6", loaded=6, insert="ball:6").mass.grams - built.volume * PLASTIC
+    assert steel == pytest.approx(np.pi / 6 * 6**3 * STEEL)
+
+
+@pytest.mark.parametrize("edge", ["round", "chamfer", "sharp"])
+def test_the_hull_is_the_dies_own(edge):
+    hull = rig_for("d12", edge=edge).base.hull
+    mesh = dicegen.build(dicegen.dice("d12"), edge=edge).dice[0].model.mesh
+    directions = Rotation.random(300, random_state=0).apply([0, 0, 1])
+    reach = (hull.points @ directions.T).max(axis=0) + hull.radius
+    assert reach == pytest.approx((mesh.vertices @ directions.T).max(axis=0), abs=0.01)
+
+
+def test_throws_favour_no_orientation():
+    random = np.random.default_rng(0)
+    turns = [table.throw(random, 0)[0][3:] for _ in range(3000)]
+    matrices = Rotation.from_quat(turns, scalar_first=True).as_matrix()
+    assert np.abs(matrices.mean(axis=0)).max() < 0.04
+    assert (matrices**2).mean(axis=0) == pytest.approx(np.full((3, 3), 1 / 3), abs=0.02)
+
+
+def test_a_seed_gives_the_same_rolls_on_any_number_of_threads():
+    cube = box(16, 16, 16)
+    one, three = (rolling.roll(cube, 70, (5,), jobs=threads) for threads in (1, 3))
+    assert one.shape == (70, 1)
+    assert (one == three).all()
+    assert (one != rolling.roll(cube, 70, (6,))).any()
+
+
+def test_a_roll_that_ends_on_no_listed_face_is_counted_apart():
+    whole, part = (rolling.roll(box(16, 16, 16, ups=AXES[:n]), 60, (1,)) for n in (6, 4))
+    assert (whole >= 4).any()
+    assert (part == np.where(whole >= 4, rolling.NO_FACE, whole)).all()
+
+
+def test_a_roll_that_does_not_stop_is_counted_apart(monkeypatch):
+    monkeypatch.setattr(rolling, "_LONGEST_ROLL", 3.0)
+    assert (rolling.roll(box(16, 16, 16), 20, (1,)) == rolling.UNSETTLED).all()
+
+
+def test_a_needle_settles():
+    assert (rolling.roll(box(100, 0.5, 0.4), 20, (1,)) >= 0).all()
+
+
+def test_a_roll_that_diverges_gives_no_result_and_leaves_no_log(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(table, "_SPIN", 1e12)
+    assert (rolling.roll(box(16, 16, 16), 1, (1,)) == rolling.UNSETTLED).all()
+    assert not list(tmp_path.iterdir())

@@ -1,0 +1,48 @@
+"""The shape of the code: no import cycles, and a code on every refusal."""
+
+import ast
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import get_args
+
+from dicegen.core.errors import Code
+
+ROOT = Path(__file__).parent.parent
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
+        path.read_bytes()
+    )
+    for path in (ROOT / "dicegen").rglob("*.py")
+}
+REFUSALS = {"BadInput", "CannotBeMet", "OutOfTime", "KernelFailure"}
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                submodule = f"{node.module}.{alias.name}"
+                yield submodule if submodule in TREES else node.module
+
+
+def test_no_modules_import_each_other_even_inside_functions():
+    graph = {name: set(imports(tree)) & TREES.keys() for name, tree in TREES.items()}
+    assert set(TopologicalSorter(graph).static_order()) == TREES.keys()
+
+
+def test_every_refusal_is_given_a_code():
+    calls = [
+        (f"{name}:{node.lineno}", node)
+        for name, tree in TREES.items()
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in REFUSALS
+    ]
+    assert len(calls) > 200
+    assert [at for at, call in calls if "code" not in (k.arg for k in call.keywords)] == []
+
+
+def test_the_manual_lists_every_code():
+    manual = (ROOT / "docs" / "python.md").read_text("utf-8")
+    assert [code for code in get_args(Code) if f"`{code}`" not in manual] == []
