@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from dicegen.core.errors import DiceError as DiceError
     from dicegen.core.faces import Face as Face
     from dicegen.core.faces import Kind as Kind
-    from dicegen.core.faces import Mark as Mark
+    from dicegen.core.mark import Mark as Mark
     from dicegen.core.rules import Rule as Rule
     from dicegen.core.style import Style as Style
 
@@ -48,9 +48,9 @@ _HOMES = {
     "Die": "core.dice",
     "Distribution": "core.distribution",
     "Face": "core.faces",
-    "Kind": "core.faces",
+    "Kind": "core.mark",
     "Made": "api.make",
-    "Mark": "core.faces",
+    "Mark": "core.mark",
     "Odds": "api.odds",
     "Rule": "core.rules",
     "Style": "core.style",

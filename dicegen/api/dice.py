@@ -30,6 +30,7 @@ def dice(
     rule: Rule | str | None = None,
     pips: bool = False,
     time_limit: float | str | None = None,
+    encoding: str | None = None,
     progress: Progress | None = None,
 ) -> DiceSet:
     """The dice that a request names. The arguments are those of the command line.
@@ -50,6 +51,7 @@ def dice(
         rule: How the set is read.
         pips: Turn every numeral into pips.
         time_limit: For the solver, in seconds.
+        encoding: Of a design file, such as "cp1251". By default it is detected.
         progress: Called with a line of text during a long search.
 
     >>> [die.name for die in dice("2d6", without=7).dice]
@@ -72,6 +74,7 @@ def dice(
         rule=rule,
         pips=pips,
         time_limit=time_limit,
+        encoding=encoding,
         progress=progress,
     )
 

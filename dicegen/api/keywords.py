@@ -46,9 +46,15 @@ class Options(TypedDict, total=False):
     thicken: bool | str | None
     """Thicken strokes that are too fine for the profile (default: yes, without --font-weight)."""
     colour: str | None
-    """The body's colour in pictures and previews."""
+    """The body's colour in pictures and previews: a CSS name, or like #1f5fa8."""
     mark_colour: str | None
     """The marks' colour."""
+    logo: Path | str | None
+    """An SVG, PNG or JPEG file, or icon:NAME, in place of each die's highest face."""
+    logo_on: int | str | None
+    """Put the logo in place of this label instead."""
+    symbol_colours: Sequence[Any] | str | None
+    """Colours of some icons or labels, such as sword=red,6=gold."""
     inlay: bool | str | None
     """Fill the marks with a second part, for printing in two colours."""
     slicer: str | None

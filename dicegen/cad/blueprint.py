@@ -104,7 +104,7 @@ class Blueprint:
     shells: int = 1
     genus: int = 0
     scale: float = 1.0
-    inlay: tuple[str, str] | None = None
+    inlay: tuple[str, ...] | None = None
     finished: Blueprint | None = None
 
     def to_file(self, part: Part) -> Floats:

@@ -11,7 +11,7 @@ from dicegen.core.dice import DiceSet
 from dicegen.core.rules import Rule
 
 _KEYS = (
-    *("faces", "family", "numbers", "times", "weights", "without", "rule", "pips"),
+    *("faces", "family", "numbers", "times", "weights", "without", "rule", "pips", "encoding"),
     *("dice", "max_dice", "sides", "allow_reroll", "time_limit"),
 )
 _SECONDS_BETWEEN_LOG_LINES = 2
@@ -42,6 +42,7 @@ def add_dice_arguments(parser: ArgumentParser) -> None:
     add("--numbers", metavar="M", help="how many numbers a family has (default: 6)")
     add("--times", metavar="K", help="put each face of --faces or --family on its die K times")
     add("--rule", metavar="{" + ",".join(Rule) + "}", help="how the set is read")
+    add("--encoding", metavar="NAME", help="of a design file, such as cp1251 (default: detected)")
     add("--pips", action="store_true", help="turn every numeral into pips")
 
     solver = parser.add_argument_group("solving for dice")

@@ -2,16 +2,29 @@
 
 import re
 from fractions import Fraction
+from itertools import groupby
 from pathlib import Path
 
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Face, Kind
-from dicegen.core.limits import MAX_SIDES
-from dicegen.core.numbers import parse_number, plain_number
+from dicegen.core.limits import MAX_MARKS, MAX_SIDES
+from dicegen.core.mark import Mark
+from dicegen.core.numbers import numeral_text, parse_number, plain_number
 
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),")
 _FACE = re.compile(r"(?P<label>[^=:]*)(?:=(?P<value>[^=:]*))?(?::(?P<dots>[^=:]*))?")
 _RUN = re.compile(r"[-+−–]?\.?[0-9¼-¾⅐-⅞][^.]*(?:\.[0-9]+)?\s*\.\..*")
+# A word and a number, as in `icon:3`, is a label with rank dots.
+_PICTURE = re.compile(r"(?:^|\+)\s*(?:svg\s*:|(?:icon|png)\s*:(?!\s*[0-9]+\s*$))", re.IGNORECASE)
+# A file's name may hold any sign, so it runs to an ending that a mark could stop at.
+_PART = re.compile(
+    r"""\s*(?P<mark>
+        (?:svg|png)\s*:(?:.*?\.(?:svgz?|png|jpe?g)(?=\s*(?:[+*=:]|$))|.*)
+        | (?:icon|pips)\s*:[^+*=:]*
+        | \+?[^+*=:]+
+    )(?:\s*\*\s*(?P<copies>[0-9]{1,4}))?\s*""",
+    re.IGNORECASE | re.VERBOSE | re.DOTALL,
+)
 _LONGEST_ITEM = 1000
 _WORDS = {"blank": Kind.BLANK, "reroll": Kind.REROLL}
 
@@ -38,31 +51,26 @@ def parse_item(written: str, folder: Path = Path()) -> tuple[Face, ...]:
     written = written.strip()
     if len(written) > _LONGEST_ITEM:
         raise _refusal(written, f"one has {len(written):,} characters", "Put commas between faces")
-    return _parse_run(written) if _RUN.fullmatch(written) else (parse_face(written, folder),)
+    is_run = _RUN.fullmatch(written) and not _PICTURE.search(written)
+    return _parse_run(written) if is_run else (parse_face(written, folder),)
 
 
 def parse_face(written: str, folder: Path = Path()) -> Face:
     word, colon, rest = written.strip().partition(":")
+    if word.strip().lower() != "text" and _PICTURE.search(written):
+        return _parse_pictures(written.strip(), folder)
     match word.strip().lower() if colon else None:
         case "text":
             return Face(Kind.TEXT, rest.strip())
-        case "svg":
-            if not rest.strip() or "\0" in rest:
-                raise _refusal(written, "it names no file", "Write it like svg:logo.svg")
-            path = folder / rest.strip()
-            return Face(Kind.ARTWORK, path.stem, svg=path)
         case "pips":
             return Face.pips(_count(rest, written))
     parts = _FACE.fullmatch(written.strip())
     if parts is None:
         raise _refusal(written, "a face is LABEL[=VALUE][:DOTS]", "Put text: before literal text")
-    label = plain_number(parts["label"]) or parts["label"].strip()
-    value = number = parse_number(label)
-    if parts["value"] is not None and (value := parse_number(parts["value"])) is None:
-        raise _refusal(
-            written, "what follows = is no number", "Write it like A=10, or put text: before it"
-        )
-    dots = 0 if parts["dots"] is None else _count(parts["dots"], written)
+    label = numeral_text(parts["label"]) or parts["label"].strip()
+    number = parse_number(label)
+    value, dots = _value_and_dots(parts, written)
+    value = number if value is None else value
     if re.fullmatch(r"[-+]?[0-9]+/0+", label):
         raise _refusal(written, "it divides by zero", "Put text: before it to engrave it as text")
     kind = _WORDS.get(label.lower())
@@ -75,16 +83,84 @@ def parse_face(written: str, folder: Path = Path()) -> Face:
     return Face(kind, "", value, dots)
 
 
+def _parse_pictures(written: str, folder: Path) -> Face:
+    """Marks joined by `+`, of which one at least is an icon or artwork; then any value and dots."""
+    marks: list[Mark] = []
+    rest = written
+    while found := _PART.match(rest):
+        copies = int(found["copies"] or 1)
+        if not 1 <= copies <= MAX_MARKS - len(marks):
+            raise _refusal(written, f"a face has 1 to {MAX_MARKS} marks", "Change the number")
+        marks += copies * [_parse_mark(found["mark"], written, folder)]
+        rest = rest[found.end() :]
+        if not rest.startswith("+"):
+            break
+        rest = rest[1:]
+    tail = _FACE.fullmatch(rest)
+    if not found or not tail or tail["label"].strip():
+        raise _refusal(
+            written,
+            "a face of several marks is MARK[*COPIES]+MARK[=VALUE][:DOTS]",
+            "Write it like 2+icon:sword or icon:sword*3, or put text: before literal text",
+        )
+    value, dots = _value_and_dots(tail, written)
+    if len(marks) > 1:
+        return Face.of_marks(marks, value, dots)
+    return Face(marks[0].kind, marks[0].text, value, dots, marks[0].svg)
+
+
+def _parse_mark(part: str, written: str, folder: Path) -> Mark:
+    word, _, rest = (piece.strip() for piece in part.partition(":"))
+    if word.lower() == "icon" and rest:
+        return Mark(Kind.ICON, icon_name(rest))
+    if word.lower() in ("svg", "png", "icon") and ":" in part:
+        if not rest or "\0" in rest:
+            raise _refusal(
+                written, "it names no picture", "Write it like svg:logo.svg or icon:sword"
+            )
+        return Mark(Kind.ARTWORK, Path(rest).stem, svg=folder / rest)
+    face = parse_face(part)
+    if face.kind is Kind.BLANK:
+        raise _refusal(written, "a blank is not a mark", "Leave it out")
+    return face.marks[0]
+
+
+def icon_name(written: str) -> str:
+    return "-".join(written.lower().replace("_", " ").split())
+
+
+def _value_and_dots(parts: re.Match[str], written: str) -> tuple[Fraction | None, int]:
+    value = None
+    if parts["value"] is not None and (value := parse_number(parts["value"])) is None:
+        raise _refusal(
+            written, "what follows = is no number", "Write it like A=10, or put text: before it"
+        )
+    return value, 0 if parts["dots"] is None else _count(parts["dots"], written)
+
+
+def _write_mark(mark: Mark) -> str:
+    if mark.kind is Kind.ICON:
+        return f"icon:{mark.text}"
+    if mark.svg is not None:
+        is_bitmap = mark.svg.suffix.lower() in (".png", ".jpg", ".jpeg")
+        return f"{'png' if is_bitmap else 'svg'}:{mark.svg.as_posix()}"
+    return f"pips:{mark.dots}" if mark.kind is Kind.PIPS else mark.name
+
+
 def write_face(face: Face) -> str:
-    """The face in the syntax of `parse_face`, without its scale, rotation, offset and depth."""
+    """The face in the syntax of `parse_face`, without its adjustments."""
     if face.kind is Kind.PIPS:
         return f"pips:{face.dots}"
-    if face.kind is Kind.ARTWORK:
-        return f"svg:{face.svg and face.svg.as_posix()}"
-    label = face.text or face.kind.value
+    label, shown = face.text or face.kind.value, parse_number(face.text)
+    if face.kind in (Kind.ARTWORK, Kind.ICON, Kind.MARKS):
+        parts = []
+        for part, run in groupby(map(_write_mark, face.marks)):
+            copies = len(list(run))
+            parts.append(f"{part}*{copies}" if copies > 1 else part)
+        label, shown = "+".join(parts), Face.of_marks(face.marks).value
     if face.kind is Kind.TEXT and _needs_text_prefix(label):
         return f"text:{label}"
-    value = "" if face.value in (None, parse_number(label)) else f"={face.value}"
+    value = "" if face.value in (None, shown) else f"={face.value}"
     return label + value + (f":{face.dots}" if face.dots else "")
 
 

@@ -2,41 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
-from unicodedata import category, normalize
 
 from dicegen.core.distribution import Outcome
-from dicegen.core.errors import BadInput, quoted
-from dicegen.core.limits import MAX_LABEL_LENGTH, MAX_PIPS, MAX_RANK, MAX_SIZE_MM
-from dicegen.core.options.declare import Unreadable, number
-
-
-class Kind(StrEnum):
-    NUMERAL = "numeral"
-    PIPS = "pips"
-    TEXT = "text"
-    ARTWORK = "artwork"
-    REROLL = "reroll"
-    BLANK = "blank"
-
-
-ADJUSTMENTS = ("scale", "rotation", "offset", "depth")
-
-
-@dataclass(frozen=True)
-class Mark:
-    """One thing that is engraved on a face: a label, pips, artwork or the reroll arrow.
-
-    `dots` counts pips, and `svg` is the file of artwork.
-    """
-
-    kind: Kind
-    text: str = ""
-    dots: int = 0
-    svg: Path | None = None
+from dicegen.core.errors import BadInput
+from dicegen.core.limits import MAX_MARKS, MAX_PIPS, MAX_RANK
+from dicegen.core.mark import Kind as Kind
+from dicegen.core.mark import Mark, check_mark
 
 
 @dataclass(frozen=True)
@@ -46,7 +21,8 @@ class Face:
     `dots` counts the pips of a pipped face, and the rank dots of any other.
 
     `scale`, `rotation` (degrees, counter-clockwise), `offset` (mm, right and up) and `depth`
-    (mm) adjust this face's mark alone.
+    (mm) adjust this face's marks alone, and `colour` is theirs. `svg` is the file of any artwork,
+    and `group` holds the marks of a face that has several.
     """
 
     kind: Kind
@@ -58,40 +34,34 @@ class Face:
     rotation: float = 0.0
     offset: tuple[float, float] = (0.0, 0.0)
     depth: float | None = None
+    colour: str | None = None
+    group: tuple[Mark, ...] = ()
 
     def __post_init__(self) -> None:
-        if not self.text.isascii():
-            # An é typed on one system and saved on another must be the same result.
-            object.__setattr__(self, "text", normalize("NFC", self.text))
-        if self.kind in (Kind.NUMERAL, Kind.TEXT):
-            _check_label(self.text)
-        most, what = (MAX_PIPS, "pips") if self.kind is Kind.PIPS else (MAX_RANK, "rank dots")
-        if not 0 <= self.dots <= most:
+        check_mark(self)
+        if self.kind is not Kind.PIPS and not 0 <= self.dots <= MAX_RANK:
             raise BadInput(
-                f"a face cannot carry {self.dots} {what}",
-                f"Use 0 to {most}",
+                f"a face cannot carry {self.dots} rank dots",
+                f"Use 0 to {MAX_RANK}",
                 "faces",
                 code="over-limit",
             )
-        if (self.scale, self.rotation, self.offset, self.depth) != (1, 0, (0, 0), None):
-            self._check_adjustments()
-
-    def _check_adjustments(self) -> None:
-        if not isinstance(self.offset, tuple | list) or len(self.offset) != 2:
+        if (self.kind is Kind.MARKS) != bool(self.group) or len(self.group) > MAX_MARKS:
             raise BadInput(
-                f"cannot use {quoted(self.offset)} as a face's offset",
-                "Give two lengths in mm, right and up, like [0, 1.5]",
-                "offset",
-                code="bad-value",
+                f"a face of the kind {self.kind} cannot have a group of {len(self.group)} marks",
+                f"Give 1 to {MAX_MARKS} marks to Face.of_marks",
+                "faces",
+                code="over-limit",
             )
-        checked = {
-            "scale": _within("scale", self.scale, 0.05, 10),
-            "rotation": _within("rotation", self.rotation, -360, 360),
-            "offset": tuple(_within("offset", x, -MAX_SIZE_MM, MAX_SIZE_MM) for x in self.offset),
-            "depth": None if self.depth is None else _within("depth", self.depth, 0.01, 50),
-        }
-        for key, value in checked.items():
-            object.__setattr__(self, key, value)
+
+    @classmethod
+    def of_marks(cls, marks: Iterable[Mark], value: Fraction | None = None, dots: int = 0) -> Face:
+        """A face of several marks. Unless a value is given, it is worth its only number."""
+        group = tuple(marks)
+        numbers = [mark.number for mark in group if mark.number is not None]
+        if value is None and len(numbers) == 1:
+            value = numbers[0]
+        return cls(Kind.MARKS, "+".join(mark.name for mark in group), value, dots, group=group)
 
     @classmethod
     def numeral(cls, value: int | Fraction, dots: int = 0) -> Face:
@@ -103,10 +73,17 @@ class Face:
 
     @property
     def marks(self) -> tuple[Mark, ...]:
-        """What is engraved, besides any rank dots. A blank has no marks."""
+        """What is engraved, besides any rank dots. The face's own adjustments apply to them all."""
         if self.kind is Kind.BLANK:
             return ()
-        return (Mark(self.kind, self.text, self.dots - self.rank_dots, self.svg),)
+        return self.group or (Mark(self.kind, self.text, self.dots - self.rank_dots, self.svg),)
+
+    def with_files(self, change: Callable[[Path], Path]) -> Face:
+        """The face with the path of each piece of artwork changed."""
+        if self.group:
+            marks = (replace(m, svg=change(m.svg)) if m.svg else m for m in self.group)
+            return replace(self, group=tuple(marks))
+        return replace(self, svg=change(self.svg)) if self.svg else self
 
     @property
     def rank_dots(self) -> int:
@@ -143,36 +120,3 @@ class Face:
 
 
 BLANK = Face(Kind.BLANK)
-
-
-def _within(key: str, value: object, low: float, high: float) -> float:
-    try:
-        return number(low, high, "mm" if key in ("offset", "depth") else "")(value)
-    except Unreadable as refusal:
-        cause, remedy = refusal.args
-        problem = f"cannot use {quoted(value)} as a face's {key}: {cause}"
-        raise BadInput(problem, remedy, key, code="bad-value") from None
-
-
-def _check_label(text: str) -> None:
-    if not text.strip():
-        raise BadInput(
-            "a face has an empty label",
-            "Write blank for a face with no mark",
-            "faces",
-            code="bad-value",
-        )
-    if len(text) > MAX_LABEL_LENGTH:
-        raise BadInput(
-            f"the label {quoted(text)} has {len(text)} characters",
-            f"Use at most {MAX_LABEL_LENGTH}",
-            "faces",
-            code="over-limit",
-        )
-    if any(category(character) in ("Cc", "Cs") for character in text):
-        raise BadInput(
-            f"the label {quoted(text)} holds a control character",
-            "Remove it",
-            "faces",
-            code="bad-value",
-        )

@@ -14,8 +14,8 @@ _BEFORE_VULGAR_FRACTION = re.compile(r"(?<=[0-9])(?=[¼-¾⅐-⅞])")
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "‒": "-", "‐": "-", "⁄": "/", "∕": "/"})
 
 
-def plain_number(text: str) -> str | None:
-    """A number in ASCII: `−1` is `-1`, `½` is `1/2`, `00` stays. None if it is no number."""
+def numeral_text(text: str) -> str | None:
+    """A number in ASCII: `−1` is `-1`, `1½` is `1 1/2`, `00` stays. None if it is no number."""
     plain = text.strip()
     if len(plain) > MAX_LABEL_LENGTH:
         return None
@@ -24,9 +24,15 @@ def plain_number(text: str) -> str | None:
         if any(character.isdigit() and not character.isdecimal() for character in plain):
             return None
         plain = normalize("NFKC", _BEFORE_VULGAR_FRACTION.sub(" ", plain)).translate(_TYPOGRAPHY)
-    if mixed := _MIXED.fullmatch(plain):
+    return plain if _NUMBER.fullmatch(plain) or _MIXED.fullmatch(plain) else None
+
+
+def plain_number(text: str) -> str | None:
+    """Like `numeral_text`, but `1 1/2` is `3/2`."""
+    plain = numeral_text(text)
+    if plain and (mixed := _MIXED.fullmatch(plain)):
         return f"{mixed[1]}{int(mixed[2]) + Fraction(mixed[3])}"
-    return plain if _NUMBER.fullmatch(plain) else None
+    return plain
 
 
 def parse_number(text: str) -> Fraction | None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicegen.core.colours import die_colours
+from dicegen.core.options.faces import FaceOptions
 from dicegen.core.options.marking import MarkDefaults
 from dicegen.core.options.physics import PhysicsDefaults
 from dicegen.core.options.printing import PrintDefaults
@@ -14,12 +15,13 @@ from dicegen.core.style import Style
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Settings(PhysicsDefaults, PrintDefaults, MarkDefaults, SolidDefaults):
+class Settings(PhysicsDefaults, PrintDefaults, FaceOptions, MarkDefaults, SolidDefaults):
     """The options of one die, or of a whole set. The defaults here depend on other options.
 
     An option is still None where that means "none", as for `loaded`, or where only the plan can
     choose, as for `size`. `style` is what the user said. `process` is the name of our own profile
-    that `profile` is, or is based on.
+    that `profile` is, or is based on. `palette` has the colours that marks of the set have of their
+    own, so that each is the same material on every die.
     """
 
     style: Style
@@ -29,13 +31,19 @@ class Settings(PhysicsDefaults, PrintDefaults, MarkDefaults, SolidDefaults):
     thicken: bool
     colour: str
     mark_colour: str
+    palette: tuple[str, ...] = ()
 
     @property
-    def colours(self) -> tuple[str, str]:
-        return self.colour, self.mark_colour
+    def colours(self) -> tuple[str, ...]:
+        """The colour of each material."""
+        return self.colour, self.mark_colour, *self.palette
+
+    def material_of(self, colour: str | None) -> int:
+        """The index in `colours` for a mark's own colour, or for a mark with none."""
+        return 2 + self.palette.index(colour) if colour else 1
 
 
-def resolve(style: Style, position: int = 0) -> Settings:
+def resolve(style: Style, position: int = 0, palette: tuple[str, ...] = ()) -> Settings:
     """`position` is the die's place in its set, which decides its default colours."""
     chosen, profile = style.profile, profile_for(style.profile)
     colour, mark_colour = die_colours(style, position)
@@ -47,4 +55,4 @@ def resolve(style: Style, position: int = 0) -> Settings:
         "mark_colour": mark_colour,
     }
     values: dict[str, Any] = derived | style.given() | {"profile": profile}
-    return Settings(style=style, **values)
+    return Settings(style=style, palette=palette, **values)

@@ -1,12 +1,14 @@
 """Words for a command that the user can paste."""
 
-import re
+import shlex
+import sys
+from collections.abc import Sequence
 
 
-def shell_word(word: str) -> str:
-    """Quoted only if need be, and where possible in the way that Windows also reads."""
-    if re.fullmatch(r"[A-Za-z0-9_+=:,./-]+", word):
-        return word
-    if not re.search(r'["$`!]|\\(?!,)', word):
-        return f'"{word}"'
-    return "'" + word.replace("'", "'\"'\"'") + "'"
+def shell_words(words: Sequence[str]) -> str:
+    """The words as this system's shell needs them."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(words)
+    return shlex.join(words)

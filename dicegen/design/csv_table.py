@@ -139,7 +139,10 @@ def _guarded(text: str, opening: str) -> str:
 
 def _reads_back(text: str, dice: DiceSet) -> bool:
     def content(dice: DiceSet) -> list[object]:
-        return [(die.name, [replace(face, svg=None) for face in die.faces]) for die in dice.dice]
+        return [
+            (die.name, [face.with_files(lambda _: Path()) for face in die.faces])
+            for die in dice.dice
+        ]
 
     with suppress(BadInput):
         again = read_csv(text.replace("\r\n", "\n"), dice.name, Path())

@@ -1,5 +1,6 @@
 """One face of a design file: a number, the syntax of the command line, or a table."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -7,19 +8,29 @@ from typing import Any
 from unicodedata import category
 
 from dicegen.core.errors import BadInput, quoted, suggest
-from dicegen.core.face_syntax import parse_item
-from dicegen.core.faces import ADJUSTMENTS, Face, Kind
-from dicegen.core.numbers import parse_number, plain_number
+from dicegen.core.face_syntax import icon_name, parse_item
+from dicegen.core.faces import Face, Kind
+from dicegen.core.mark import ADJUSTMENTS, Mark
+from dicegen.core.numbers import numeral_text, parse_number
 
-FACE_KEYS = ("text", "value", "dots", "pips", "svg", "kind", *ADJUSTMENTS)
+FACE_KEYS = ("text", "value", "dots", "pips", "svg", "png", "icon", "marks", "kind", *ADJUSTMENTS)
 _LONGEST_NAME = 100
 _CONTENT = {
     Kind.NUMERAL: {"text", "value", "dots"},
     Kind.TEXT: {"text", "value", "dots"},
-    Kind.ARTWORK: {"svg", "text", "value", "dots"},
+    Kind.ARTWORK: {"svg", "png", "text", "value", "dots"},
+    Kind.ICON: {"icon", "value", "dots"},
+    Kind.MARKS: {"marks", "value", "dots"},
     Kind.PIPS: {"pips", "value"},
     Kind.REROLL: {"dots"},
     Kind.BLANK: {"value"},
+}
+_KIND_OF_KEY = {
+    "marks": Kind.MARKS,
+    "svg": Kind.ARTWORK,
+    "png": Kind.ARTWORK,
+    "icon": Kind.ICON,
+    "pips": Kind.PIPS,
 }
 
 
@@ -40,11 +51,10 @@ def faces_of_item(item: Any, folder: Path | None) -> list[Face]:
             f"{quoted(item)} is not a plain number", "Write out its digits", code="bad-value"
         )
     written = str(item).strip()
-    if written.lower().startswith("svg:"):
+    if re.search(r"(?i)(?:^|\+)(?:svg|png):", written) and not written.lower().startswith("text:"):
         written = written.replace("\\", "/")
     return [
-        replace(face, svg=located(str(face.svg), folder)) if face.svg else face
-        for face in parse_item(written)
+        face.with_files(lambda path: located(str(path), folder)) for face in parse_item(written)
     ]
 
 
@@ -65,19 +75,54 @@ def face_of_table(table: Mapping[str, Any], folder: Path | None) -> Face:
         )
     svg = None
     if kind is Kind.ARTWORK:
-        svg = located(label(table.get("svg", ""), "the svg path", 1000), folder)
+        svg = located(
+            label(table.get("svg", table.get("png", "")), "the artwork's path", 1000), folder
+        )
         text = text or svg.stem
     dots = _count(table.get("pips" if kind is Kind.PIPS else "dots", 0))
+    adjustments = {key: table[key] for key in ADJUSTMENTS if key in table}
+    if kind is Kind.MARKS:
+        return replace(
+            Face.of_marks(_marks(table.get("marks"), folder), value, dots), **adjustments
+        )
+    if kind is Kind.ICON:
+        text = icon_name(label(table.get("icon", ""), "the icon's name"))
     if kind is Kind.PIPS and value is None:
         value = parse_number(str(dots))
     if kind is Kind.NUMERAL:
-        text = plain_number(text or str(table.get("value"))) or ""
+        text = numeral_text(text or str(table.get("value"))) or ""
         if not text:
             raise BadInput(
                 "a numeral needs a number as its text or value", "Give it one", code="bad-value"
             )
         value = parse_number(text) if value is None else value
-    return Face(kind, text, value, dots, svg, **{k: table[k] for k in ADJUSTMENTS if k in table})
+    return Face(kind, text, value, dots, svg, **adjustments)
+
+
+def _marks(listed: Any, folder: Path | None) -> list[Mark]:
+    """Each is written as a face of one mark is."""
+    if not isinstance(listed, list) or not listed:
+        raise BadInput(
+            f"the marks {quoted(listed)} are not a list",
+            'Write them like marks = [2, { icon = "sword", scale = 0.8 }]',
+            code="bad-value",
+        )
+    marks = []
+    for item in listed:
+        if isinstance(item, dict):
+            item = {key.strip().lower(): value for key, value in item.items()}
+        faces = [face_of_table(item, folder)] if type(item) is dict else faces_of_item(item, folder)
+        for face in faces:
+            shown = Face.of_marks(face.marks).value if face.marks else None
+            if not face.marks or face.rank_dots or face.value != shown:
+                raise BadInput(
+                    f"{quoted(item)} is not a mark: it is blank, or has a value or rank dots",
+                    "Give the value or the dots to the face, beside its marks",
+                    code="bad-value",
+                )
+            own = {key: getattr(face, key) for key in ADJUSTMENTS}
+            marks += face.group or [replace(face.marks[0], **own)]
+    return marks
 
 
 def _kind(table: Mapping[str, Any], text: str) -> Kind:
@@ -90,11 +135,12 @@ def _kind(table: Mapping[str, Any], text: str) -> Kind:
                 code="unknown-name",
             )
         return Kind(word)
-    if "svg" in table or "pips" in table:
-        return Kind.ARTWORK if "svg" in table else Kind.PIPS
+    for key, kind in _KIND_OF_KEY.items():
+        if key in table:
+            return kind
     if not text and "value" not in table:
         raise BadInput(
-            "the face has no text, value, pips or svg",
+            "the face has no text, value, pips, icon, svg or marks",
             'Give it one, or write "blank"',
             code="bad-value",
         )

@@ -1,8 +1,8 @@
 """Design files as people save them: in any usual encoding, from disk or from memory."""
 
-import codecs
 import json
 import re
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -13,11 +13,10 @@ from dicegen.design.schema import Decimal, read_document
 from dicegen.design.write import MAX_DESIGN_BYTES
 
 _TABLES = (".csv", ".tsv", ".txt")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
+    *("gb18030", "big5"),
 )
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_PUNCTUATION = 150_000
@@ -25,7 +24,7 @@ _MOST_PUNCTUATION = 150_000
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){10}""")
 
 
-def read_design(path: Path) -> DiceSet | Target:
+def read_design(path: Path, encoding: str | None = None) -> DiceSet | Target:
     """The dice of a file, or the target of a CSV of weights. A folder means its design.toml."""
     try:
         if path.is_dir():
@@ -41,18 +40,20 @@ def read_design(path: Path) -> DiceSet | Target:
         raise BadInput(
             problem, "Check the path and its permissions", "what", code="unreadable-file"
         ) from None
-    return _read(content, path, path.parent)
+    return _read(content, path, path.parent, encoding)
 
 
-def design_from_bytes(content: bytes, name: str) -> DiceSet | Target:
+def design_from_bytes(content: bytes, name: str, encoding: str | None = None) -> DiceSet | Target:
     """Like `read_design`, but this never touches the disk, and refuses any path in the design.
 
     The ending of `name` gives the format. `dicegen.dice` takes either kind of result.
     """
-    return _read(content, PurePath(name), None)
+    return _read(content, PurePath(name), None, encoding)
 
 
-def _read(content: bytes, path: PurePath, folder: Path | None) -> DiceSet | Target:
+def _read(
+    content: bytes, path: PurePath, folder: Path | None, encoding: str | None
+) -> DiceSet | Target:
     suffix = path.suffix.lower()
     name = "".join(filter(str.isprintable, path.stem))[:60].strip() or "design"
     try:
@@ -60,15 +61,23 @@ def _read(content: bytes, path: PurePath, folder: Path | None) -> DiceSet | Targ
             raise BadInput(
                 "it is not a design file", "Name a .toml, .json or .csv file", code="bad-file"
             )
-        text = _decode(content)
+        text, notes = _decode(content, encoding)
         if suffix in _TABLES:
             from dicegen.design.csv_table import read_csv
 
-            return read_csv(text, name, folder)
-        return read_document(_toml(text) if suffix == ".toml" else _json(text), text, name, folder)
+            design = read_csv(text, name, folder)
+        else:
+            document = _toml(text) if suffix == ".toml" else _json(text)
+            design = read_document(document, text, name, folder)
+        return replace(design, notes=(*design.notes, *notes))
     except BadInput as refusal:
         problem = f"in {quoted(path.name)}, {refusal.problem}"
-        raise BadInput(problem, refusal.remedy, "what", code=refusal.code) from None
+        raise BadInput(
+            problem,
+            refusal.remedy,
+            refusal.field if refusal.field == "encoding" else "what",
+            code=refusal.code,
+        ) from None
     except RecursionError:
         problem = f"in {quoted(path.name)}, the lists or tables are nested too deeply"
         raise BadInput(
@@ -76,7 +85,8 @@ def _read(content: bytes, path: PurePath, folder: Path | None) -> DiceSet | Targ
         ) from None
 
 
-def _decode(content: bytes) -> str:
+def _decode(content: bytes, named: str | None) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note if its encoding was a guess."""
     if len(content) > MAX_DESIGN_BYTES:
         raise BadInput(
             "there is over 1 MB, which no design needs",
@@ -87,24 +97,33 @@ def _decode(content: bytes) -> str:
         raise BadInput(
             "there is a workbook or an archive, not text", "Save the sheet as CSV", code="bad-file"
         )
-    encodings = [encoding for mark, encoding in _MARKS if content.startswith(mark)][:1]
-    if not encodings and b"\0" in content[:4]:
-        encodings = ["utf-16-le" if content.index(b"\0") % 2 else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        # A DOS editor ends a file with Ctrl-Z.
-        text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
-        if not text.strip():
-            raise BadInput("there is nothing", "Put the dice in it", code="bad-file")
-        if "\0" not in text:
-            return text
-    raise BadInput(
-        "the bytes are not text in UTF-8, UTF-16 or Windows-1252",
-        "Save it as UTF-8",
-        code="bad-file",
+    if named is None:
+        import chardet
+
+        found = chardet.detect(
+            content, max_bytes=MAX_DESIGN_BYTES, include_encodings=_ENCODINGS, compat_names=False
+        )
+    encoding = named or found["encoding"] or "utf-8"
+    try:
+        text = content.decode(encoding)
+    except LookupError:
+        problem = f"there is no encoding {quoted(encoding)}"
+        raise BadInput(
+            problem, "Name one like utf-8 or cp1251", "encoding", code="unknown-name"
+        ) from None
+    except UnicodeError:
+        text = "\0"
+    # A DOS editor ends a file with Ctrl-Z.
+    text = re.sub(r"\r\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if "\0" in text:
+        remedy = "Save it as UTF-8, or name its encoding with --encoding"
+        raise BadInput(f"the bytes are not text in {encoding}", remedy, code="bad-file")
+    if not text.strip():
+        raise BadInput("the file is empty", "Add at least one die", code="bad-file")
+    if named or encoding.startswith("utf") or text.isascii():
+        return text, ()
+    return text, (
+        f"The file is not Unicode, and was read as {encoding}; --encoding names another.",
     )
 
 

@@ -8,10 +8,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+import tomli_w
+
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import reads_back, write_face
-from dicegen.core.faces import ADJUSTMENTS, Face, Kind
+from dicegen.core.faces import Face, Kind
+from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
 from dicegen.formats.file_names import is_device
 from dicegen.version import FORMAT
@@ -19,7 +22,6 @@ from dicegen.version import FORMAT
 ASSET_FOLDER = "assets"
 MAX_DESIGN_BYTES = 1_000_000
 MAX_ASSET_BYTES = 100_000_000
-_LINE_WIDTH = 100
 
 
 def design_files(dice: DiceSet, name: str = "design.toml") -> dict[str, bytes]:
@@ -30,7 +32,7 @@ def design_files(dice: DiceSet, name: str = "design.toml") -> dict[str, bytes]:
     assets = _Assets()
     match Path(name).suffix.lower():
         case ".toml":
-            text = _toml(_document(dice, assets))
+            text = tomli_w.dumps(_document(dice, assets))
         case ".json":
             text = json.dumps(_document(dice, assets), indent=2, ensure_ascii=False) + "\n"
         case ".csv":
@@ -118,16 +120,25 @@ def _options(style: Style, assets: _Assets) -> dict[str, Any]:
 
 def _face(face: Face, assets: _Assets) -> int | str | dict[str, Any]:
     """The face in the shortest form that loses nothing."""
-    if face.svg is not None:
-        face = replace(face, svg=Path(assets.name(face.svg)))
+    return _written(face.with_files(lambda path: Path(assets.name(path))))
+
+
+def _mark(mark: Mark) -> int | str | dict[str, Any]:
+    own = {key: getattr(mark, key) for key in ADJUSTMENTS}
+    return _written(Face(mark.kind, mark.text, mark.number, mark.dots, mark.svg, **own))
+
+
+def _written(face: Face) -> int | str | dict[str, Any]:
     if reads_back(face):
         written = write_face(face)
         return int(written) if re.fullmatch(r"0|-?[1-9][0-9]{0,14}", written) else written
     table: dict[str, Any] = {"kind": face.kind.value}
     if face.svg is not None:
         table["svg"] = face.svg.as_posix()
-    if face.text:
-        table["text"] = face.text
+    if face.group:
+        table["marks"] = list(map(_mark, face.group))
+    elif face.text:
+        table["icon" if face.kind is Kind.ICON else "text"] = face.text
     if face.value is not None:
         table["value"] = _exact(face.value)
     if face.dots or face.kind is Kind.PIPS:
@@ -140,39 +151,3 @@ def _face(face: Face, assets: _Assets) -> int | str | dict[str, Any]:
 
 def _exact(value: Fraction) -> int | str:
     return int(value) if value.denominator == 1 and abs(value) < 10**15 else str(value)
-
-
-def _toml(document: Mapping[str, Any]) -> str:
-    top = {key: value for key, value in document.items() if key not in ("style", "dice")}
-    blocks = [_assignments(top)]
-    if "style" in document:
-        blocks.append("[style]\n" + _assignments(document["style"]))
-    blocks += ["[[dice]]\n" + _assignments(die) for die in document["dice"]]
-    return "\n".join(blocks)
-
-
-def _assignments(table: Mapping[str, Any]) -> str:
-    lines = []
-    for key, value in table.items():
-        line = f"{key} = {_toml_value(value)}"
-        if len(line) <= _LINE_WIDTH or not isinstance(value, list):
-            lines.append(line)
-            continue
-        rows = ["   "]
-        for item in map(_toml_value, value):
-            if rows[-1].strip() and len(rows[-1]) + len(item) + 2 > _LINE_WIDTH:
-                rows.append("   ")
-            rows[-1] += f" {item},"
-        lines += [f"{key} = [", *rows, "]"]
-    return "".join(line + "\n" for line in lines)
-
-
-def _toml_value(value: Any) -> str:
-    if isinstance(value, dict):
-        keys = (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _toml_value(key) for key in value)
-        pairs = zip(keys, map(_toml_value, value.values()), strict=True)
-        return "{ " + ", ".join(f"{key} = {item}" for key, item in pairs) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml_value, value)) + "]"
-    # TOML spells strings, numbers and booleans as JSON does, except that it also escapes DEL.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

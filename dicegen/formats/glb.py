@@ -15,7 +15,7 @@ _FLOAT, _UNSIGNED, _VERTEX_DATA, _INDEX_DATA = 5126, 5125, 34962, 34963
 _TO_WORLD = {"rotation": [-(0.5**0.5), 0, 0, 0.5**0.5], "scale": [0.001] * 3}
 
 
-def glb_bytes(name: str, meshes: Sequence[Mesh], colours: tuple[str, str]) -> bytes:
+def glb_bytes(name: str, meshes: Sequence[Mesh], colours: tuple[str, ...]) -> bytes:
     """The body and any inlay. With no normals, viewers shade flat and edges stay sharp."""
     mesh = Mesh.joined(meshes)
     data, views = b"", list[dict[str, int]]()
@@ -32,7 +32,7 @@ def glb_bytes(name: str, meshes: Sequence[Mesh], colours: tuple[str, str]) -> by
 
     primitives, materials = [], list[dict[str, Any]]()
     for what, chosen, colour in zip(
-        ("body", "marks"), (~mesh.marked, mesh.marked), colours, strict=True
+        ("body", "marks"), (~mesh.marked, mesh.marked), colours[:2], strict=True
     ):
         if not chosen.any():
             continue

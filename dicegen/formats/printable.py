@@ -8,7 +8,7 @@ from dicegen.cad.mesh import Mesh
 class Printable:
     """One object for a slicer. `meshes` are the body and any inlay, and `colours` theirs."""
 
-    def __init__(self, name: str, meshes: tuple[Mesh, ...], colours: tuple[str, str]) -> None:
+    def __init__(self, name: str, meshes: tuple[Mesh, ...], colours: tuple[str, ...]) -> None:
         self.name, self.meshes, self.colours = name, meshes, colours
 
     @property

@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from dicegen.core.faces import Face, Kind, Mark
+from dicegen.core.faces import Face, Kind
+from dicegen.core.mark import Mark
 from dicegen.marks import dots, labels
 from dicegen.marks.emblems import reroll_arrow
 from dicegen.marks.figure import GAP, Figure

@@ -37,7 +37,7 @@ def face_view(part: Part, spot: Spot, degrees: float = 0.0) -> FaceView:
 
 
 def face_tiles(
-    views: Sequence[FaceView], pixels: int, colours: tuple[str, str], background: str
+    views: Sequence[FaceView], pixels: int, colours: tuple[str, ...], background: str
 ) -> list[Image.Image]:
     """The faces at one scale. A long face is cropped rather than let its mark be too small."""
     inked = [np.vstack(view.marks) for view in views if view.marks]

@@ -20,7 +20,7 @@ def camera(azimuth: float, elevation: float) -> Floats:
     return np.array([right, cross(toward, right), toward])
 
 
-def render(mesh: Mesh, view: Floats, pixels: int, colours: tuple[str, str]) -> Image.Image:
+def render(mesh: Mesh, view: Floats, pixels: int, colours: tuple[str, ...]) -> Image.Image:
     """A square picture that the mesh fills, with a transparent background."""
     side = pixels * _OVERSAMPLING
     points = mesh.vertices @ view.T

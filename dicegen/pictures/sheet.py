@@ -39,7 +39,7 @@ class Sheet:
         self._append(band)
 
     def add_die(
-        self, title: str, mesh: Mesh, faces: Sequence[FaceView], colours: tuple[str, str]
+        self, title: str, mesh: Mesh, faces: Sequence[FaceView], colours: tuple[str, ...]
     ) -> None:
         columns = next((n for n in (3, 4, 5, 6) if len(faces) <= 2 * n), 7)
         pitch = min((_WIDTH - _MARGIN - _FACES_LEFT + _GAP) // columns, _VIEW // 2 + _GAP)

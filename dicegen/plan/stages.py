@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from dicegen.core.dice import DiceSet
 from dicegen.core.settings import Settings, resolve
 from dicegen.plan.die import plan_die
+from dicegen.plan.face_options import palette_of, with_face_options
 from dicegen.plan.parts import GroupPlan, PartPlan, Role
 from dicegen.plan.solid_choice import check_shape_fits
 
@@ -14,9 +15,13 @@ _SETUP_OPTIONS = ("inlay", "fins", "bumpers", "shrinkage", "order")
 
 @dataclass(frozen=True, eq=False)
 class SetPlan:
-    """What is decided for the whole set. `plan_group` decides the rest, one group at a time."""
+    """What is decided for the whole set. `plan_group` decides the rest, one group at a time.
+
+    `source` is the set that was asked for, and `engraved` has its logo and its symbols' colours.
+    """
 
     source: DiceSet
+    engraved: DiceSet
     settings: Settings
     die_settings: tuple[Settings, ...]
 
@@ -28,15 +33,17 @@ class SetPlan:
 
 
 def plan_set(dice: DiceSet) -> SetPlan:
+    engraved = with_face_options(dice)
     if not dice.style.roller:
-        check_shape_fits(dice)
-    own = (resolve(die.style.over(dice.style), at) for at, die in enumerate(dice.dice))
-    return SetPlan(dice, resolve(dice.style), tuple(own))
+        check_shape_fits(engraved)
+    palette = palette_of(engraved)
+    own = (resolve(die.style.over(dice.style), at, palette) for at, die in enumerate(dice.dice))
+    return SetPlan(dice, engraved, resolve(dice.style, 0, palette), tuple(own))
 
 
 def plan_group(whole: SetPlan, index: int) -> GroupPlan:
     """Groups can be planned in any order. Each optional step is imported only when it is used."""
-    dice = whole.source
+    dice = whole.engraved
     if whole.settings.roller:
         from dicegen.plan.roller import plan_roller
 

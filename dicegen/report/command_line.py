@@ -10,7 +10,7 @@ from dicegen.core.face_syntax import parse_faces, write_faces
 from dicegen.core.named_sets import NAMED_SETS, named_set
 from dicegen.core.notation import standard_die
 from dicegen.core.rules import default_rule
-from dicegen.core.shell import shell_word
+from dicegen.core.shell import shell_words
 from dicegen.core.style import Style
 
 
@@ -24,7 +24,7 @@ def make_command(dice: DiceSet) -> str | None:
     'dicegen make --faces 1,2,2,3 --faces 1,3,3,5 --size 20'
     """
     words = make_arguments(dice)
-    return None if words is None else " ".join(["dicegen", "make", *map(shell_word, words)])
+    return None if words is None else shell_words(["dicegen", "make", *words])
 
 
 def make_arguments(dice: DiceSet) -> list[str] | None:

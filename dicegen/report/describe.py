@@ -35,7 +35,8 @@ def describe_distribution(odds: Distribution) -> dict[str, str]:
 
 
 def describe_face(face: Face) -> dict[str, Any]:
-    return {
+    marks = [{"kind": mark.kind.value, "text": mark.text, "dots": mark.dots} for mark in face.group]
+    return ({"marks": marks} if marks else {}) | {
         "kind": face.kind.value,
         "text": face.text,
         "value": None if face.value is None else str(face.value),

@@ -32,6 +32,7 @@ def requested_dice(
     rule: Rule | str | None = None,
     pips: bool = False,
     time_limit: float | str | None = None,
+    encoding: str | None = None,
     progress: Progress | None = None,
 ) -> DiceSet:
     """`dicegen.dice` documents the arguments."""
@@ -40,7 +41,7 @@ def requested_dice(
     solving = shaped or without is not None
     # Solved dice are read by their dots, whatever the rule of their source.
     source_rule = None if solving and chosen is Rule.MOST_DOTS else chosen
-    source = gather(what, faces, family, numbers, times, weights, source_rule)
+    source = gather(what, faces, family, numbers, times, weights, source_rule, encoding)
     if isinstance(source, DiceSet) and not solving:
         if allow_reroll:
             raise BadInput(

@@ -38,12 +38,20 @@ def gather(
     times: object,
     weights: str | Mapping[Any, Any] | None,
     rule: Rule | None,
+    encoding: str | None = None,
 ) -> Source:
     if len(what) > MAX_DICE:
         raise BadInput(
             f"{len(what)} sets are named", f"Use at most {MAX_DICE} dice", "what", code="over-limit"
         )
-    sources = list(map(_named, what))
+    if encoding is not None and not any(map(_is_file, what)):
+        raise BadInput(
+            "--encoding is for a design file, and none is named",
+            "Leave it out",
+            "encoding",
+            code="idle-option",
+        )
+    sources = [_named(each, encoding) for each in what]
     if own := _own_dice(faces, family, numbers, times):
         sources.append(DiceSet.of("custom", own, Rule.EACH if sources else rule))
     if weights is not None:
@@ -67,11 +75,17 @@ def gather(
     return replace(sets[0], rule=rule) if sets and rule else sources[0]
 
 
-def _named(what: str | PathLike[str] | Source) -> Source:
-    if isinstance(what, PathLike) or (isinstance(what, str) and _FILE_NAME.fullmatch(what)):
+def _is_file(what: object) -> bool:
+    return isinstance(what, PathLike) or (
+        isinstance(what, str) and bool(_FILE_NAME.fullmatch(what))
+    )
+
+
+def _named(what: str | PathLike[str] | Source, encoding: str | None) -> Source:
+    if isinstance(what, PathLike) or (isinstance(what, str) and _is_file(what)):
         from dicegen.design.read import read_design
 
-        return read_design(Path(what))
+        return read_design(Path(what), encoding)
     if not isinstance(what, str):
         if not hasattr(what, "faces"):
             raise BadInput(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dicegen.api.dice import dice as requested
 from dicegen.core.dice import DiceSet
-from dicegen.core.shell import shell_word
+from dicegen.core.shell import shell_words
 from dicegen.report.command_line import make_arguments
 from dicegen.studio.draft import Draft
 from dicegen.studio.resolving import lines_of, words_of
@@ -27,7 +27,7 @@ def command_for(draft: Draft, dice: DiceSet) -> tuple[str, str]:
     words = asked + flags[1:] if asked and flags and not own_options else make_arguments(dice)
     if words is None:
         return "dicegen make design.toml", "Only a design file can say all this: save it first."
-    command = " ".join(["dicegen", "make", *map(shell_word, words)])
+    command = shell_words(["dicegen", "make", *words])
     return command, f"Run it in a folder that holds {', '.join(files)}." if files else ""
 
 

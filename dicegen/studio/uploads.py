@@ -135,7 +135,7 @@ def _unzipped(name: str, content: bytes) -> dict[str, bytes]:
 
 def with_paths(design: Design, change: Callable[[Path], Path]) -> Design:
     def face(old: Face) -> Face:
-        return replace(old, svg=change(old.svg)) if old.svg else old
+        return old.with_files(change)
 
     def value(old: Any) -> Any:
         if isinstance(old, Mapping):

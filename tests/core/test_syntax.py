@@ -65,7 +65,7 @@ def test_bad_notation(written):
         ("0.10", "numeral", "0.10", Fraction(1, 10), 0),
         ("−1", "numeral", "-1", -1, 0),
         ("½", "numeral", "1/2", Fraction(1, 2), 0),
-        ("-1½", "numeral", "-3/2", Fraction(-3, 2), 0),
+        ("-1½", "numeral", "-1 1/2", Fraction(-3, 2), 0),
         ("2²", "text", "2²", None, 0),
         ("6:5", "numeral", "6", 6, 5),
         ("HIT:2", "text", "HIT", None, 2),

@@ -1,5 +1,6 @@
 """How an option is declared, and the readers that check its value."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import isfinite
@@ -72,6 +73,20 @@ def name(value: Any) -> str:
     if not isinstance(value, str) or not value.strip():
         raise Unreadable("it is not a name", "Give a name")
     return value.strip().lower().replace("_", "-").replace(" ", "-")
+
+
+def colour_value(value: Any) -> str:
+    """A CSS name or hexadecimal digits, as `#rrggbb`."""
+    word = "".join(str(value).lower().split())
+    if not re.fullmatch(r"#?(?:[0-9a-f]{3}){1,2}", word):
+        from PIL.ImageColor import colormap, getrgb
+
+        if word not in colormap:
+            spelled = "Give a CSS name like teal, or write it like #1f5fa8"
+            raise Unreadable("it is not a colour", suggest(word[:40], colormap, spelled))
+        word = bytes(getrgb(word)).hex()
+    digits = word.removeprefix("#")
+    return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
 
 
 def file_path(value: Any) -> Path:

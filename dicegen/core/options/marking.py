@@ -1,6 +1,5 @@
 """Options for what is engraved."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from dicegen.core.options.declare import (
     Reader,
     Unreadable,
     choice,
+    colour_value,
     file_path,
     name,
     number,
@@ -64,13 +64,6 @@ def _profile(value: Any) -> str | OwnProfile:
     return OwnProfile(value) if isinstance(value, Mapping) else name(value)
 
 
-def _colour(value: Any) -> str:
-    digits = str(value).strip().lower().removeprefix("#")
-    if not re.fullmatch(r"[0-9a-f]{3}|[0-9a-f]{6}", digits):
-        raise Unreadable("it is not a colour", "Write it in hexadecimal, like #1f5fa8")
-    return "#" + (digits if len(digits) == 6 else "".join(2 * digit for digit in digits))
-
-
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MarkOptions:
     """marks"""
@@ -98,8 +91,12 @@ class MarkOptions:
     thicken: bool | None = switch(
         "thicken strokes that are too fine for the profile (default: yes, without --font-weight)"
     )
-    colour: str | None = option(_colour, "HEX", "the body's colour in pictures and previews")
-    mark_colour: str | None = option(_colour, "HEX", "the marks' colour")
+    colour: str | None = option(
+        colour_value,
+        "COLOUR",
+        "the body's colour in pictures and previews: a CSS name, or like #1f5fa8",
+    )
+    mark_colour: str | None = option(colour_value, "COLOUR", "the marks' colour")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

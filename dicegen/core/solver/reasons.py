@@ -11,7 +11,7 @@ from dicegen.core.errors import CannotBeMet
 from dicegen.core.face_syntax import write_face
 from dicegen.core.limits import MAX_SIDES
 from dicegen.core.numbers import listed, percent
-from dicegen.core.shell import shell_word
+from dicegen.core.shell import shell_words
 from dicegen.core.solver.best import Answer
 from dicegen.core.solver.rerolls import USUAL_SIDES, fewest_rerolls, reroll_chance, usual_dice
 from dicegen.core.solver.sizes import small_factors
@@ -166,6 +166,6 @@ def _rounded(target: Target) -> str:
     labels = (write_face(face).replace(",", "\\,") for face in target.faces)
     weights = ",".join(f"{label}={n}" for label, n in zip(labels, counts, strict=True))
     return (
-        f"The nearest practical choice is --weights {shell_word(weights)} --sides {sides} "
+        f"The nearest practical choice is --weights {shell_words([weights])} --sides {sides} "
         f"--dice 1: a d{sides} on which no chance is off by more than {percent(error).lstrip('<')}."
     )
