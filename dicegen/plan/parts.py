@@ -15,6 +15,7 @@ class Role(StrEnum):
     BLANK = "blank"
     INLAY = "inlay"
     ROLLER = "roller"
+    SPINNER = "spinner"
 
 
 @dataclass(frozen=True, eq=False)
