@@ -1,4 +1,4 @@
-"""The named sets, shapes and profiles, as rows for `dicegen list`."""
+"""The named sets, shapes, profiles and icons, as rows for `dicegen list`."""
 
 from dataclasses import asdict
 from typing import Any
@@ -36,15 +36,28 @@ def _shapes() -> list[dict[str, Any]]:
     return rows
 
 
-KINDS = {"sets": _sets, "shapes": _shapes, "profiles": _profiles}
+def _icons() -> list[dict[str, Any]]:
+    from dicegen.marks.icons import icon_names
+
+    return [{"name": name} for name in icon_names()]
 
 
-def listing(kind: str) -> list[dict[str, Any]]:
-    """A row for each of the named "sets", the "shapes" or the "profiles"."""
+KINDS = {"sets": _sets, "shapes": _shapes, "profiles": _profiles, "icons": _icons}
+
+
+def listing(kind: str, word: str = "") -> list[dict[str, Any]]:
+    """A row for each of the named "sets", the "shapes", the "profiles" or the "icons".
+
+    With a `word`, or several, only the rows whose names hold them all.
+
+    >>> [row["name"] for row in listing("icons", "sword")]
+    ['shield-sword', 'shield-sword-outline', 'sword', 'sword-cross']
+    """
     if kind not in KINDS:
         raise BadInput(
             f"there is no list of {quoted(kind)}",
             f"Choose one of {', '.join(KINDS)}",
             code="unknown-name",
         )
-    return KINDS[kind]()
+    words = word.lower().removeprefix("icon:").replace("_", " ").split()
+    return [row for row in KINDS[kind]() if all(word in row["name"] for word in words)]

@@ -1,15 +1,18 @@
 """An SVG file as a drawing to engrave."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from dicegen.core.errors import BadInput, quoted
+from dicegen.core.mark import Kind, Mark
 from dicegen.marks import areas
 from dicegen.marks.files import read_limited
-from dicegen.marks.outline import Drawing
+from dicegen.marks.fonts import icon_font
+from dicegen.marks.icons import icon_character
+from dicegen.marks.outline import Drawing, bounds, placed
 from dicegen.marks.svg.document import MAX_SVG_MB, SIMPLIFY, Unusable, parsed
 from dicegen.marks.svg.painting import engraved_area
 from dicegen.marks.svg.scene import Scene
@@ -20,6 +23,23 @@ class Artwork(NamedTuple):
 
     drawing: Drawing
     notes: tuple[str, ...]
+
+
+def artwork_of(mark: Mark) -> Artwork:
+    """The drawing of an icon or of a file, and notes that name the file."""
+    if mark.kind is Kind.ICON:
+        return _icon(mark.text)
+    assert mark.svg is not None
+    drawing, notes = load_artwork(mark.svg)
+    return Artwork(drawing, tuple(f"{mark.svg.name}: {note}" for note in notes))
+
+
+@cache
+def _icon(name: str) -> Artwork:
+    (glyph,), _ = icon_font().shaped(icon_character(name))
+    low, high = bounds(glyph.drawing)
+    scale = 1 / float((high - low).max())
+    return Artwork(placed(glyph.drawing, -scale * (low + high) / 2, scale), ())
 
 
 def load_artwork(path: Path) -> Artwork:

@@ -7,3 +7,12 @@ _PACKAGE = Path(__file__).parent.parent
 _FOLDER = _PACKAGE / "fonts" if (_PACKAGE / "fonts").is_dir() else _PACKAGE.parent / "fonts"
 BUNDLED_FONT = _FOLDER / "Barlow-Bold.ttf"
 SYMBOL_FONT = _FOLDER / "NotoSansSymbols2-Regular.ttf"
+# For symbols that a label's own font lacks, in the order in which they are tried.
+FALLBACK_FONTS = (
+    SYMBOL_FONT,
+    _FOLDER / "NotoSansSymbols-Black.ttf",
+    _FOLDER / "NotoEmoji-Bold.ttf",
+)
+# Material Design Icons 7.4.47, and the name and code point of each icon.
+ICON_FONT = _FOLDER / "MaterialDesignIcons.ttf"
+ICON_NAMES = _FOLDER / "MaterialDesignIcons.codepoints"

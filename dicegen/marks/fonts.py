@@ -10,7 +10,7 @@ import pathops
 import uharfbuzz as hb
 
 from dicegen.core.errors import BadInput, quoted
-from dicegen.marks.bundled import BUNDLED_FONT, SYMBOL_FONT
+from dicegen.marks.bundled import BUNDLED_FONT, FALLBACK_FONTS, ICON_FONT, SYMBOL_FONT
 from dicegen.marks.emblems import skull
 from dicegen.marks.files import read_limited
 from dicegen.marks.outline import Drawing
@@ -174,10 +174,25 @@ def load_font(path: Path | None, weight: float | None = None) -> Font:
     return _parsed(read_limited(path, MAX_FONT_MB, "font", _REMEDY, "font"), path.name, weight)
 
 
-@cache
+def fallback_font(character: str) -> Font | None:
+    """The first bundled symbol font that has the character. Later ones are not loaded."""
+    fonts = map(_symbols, FALLBACK_FONTS)
+    return next((font for font in fonts if font.has(character)), None)
+
+
 def symbol_font() -> Font:
-    font = Font(SYMBOL_FONT.read_bytes(), "the bundled symbol font")
-    font.redraw("☠", skull)
+    return _symbols(SYMBOL_FONT)
+
+
+def icon_font() -> Font:
+    return _symbols(ICON_FONT)
+
+
+@cache
+def _symbols(path: Path) -> Font:
+    font = Font(path.read_bytes(), path.name)
+    if path == SYMBOL_FONT:
+        font.redraw("☠", skull)
     return font
 
 
