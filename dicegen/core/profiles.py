@@ -28,6 +28,7 @@ PROFILES = {
         Profile("general", "most print services, in resin or PA12", 0.5, 0.5),
         Profile("fdm", "filament printers with a 0.4 mm nozzle", 0.6, 0.6, clearance=0.4),
         Profile("resin", "SLA, DLP and LCD printers", 0.4, 0.4, clearance=0.3),
+        Profile("msla", "a resin printer at home", 0.2, 0.4, clearance=0.3),
         Profile("sls", "sintered or fused nylon powder", 0.8, 0.8),
         Profile("metal", "printed steel", 1.0, 1.0),
     )

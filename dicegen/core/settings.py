@@ -6,6 +6,7 @@ from typing import Any
 
 from dicegen.core.colours import die_colours
 from dicegen.core.options.faces import FaceOptions
+from dicegen.core.options.fit import FitOptions
 from dicegen.core.options.marking import MarkDefaults
 from dicegen.core.options.physics import PhysicsDefaults
 from dicegen.core.options.printing import PrintDefaults
@@ -13,9 +14,14 @@ from dicegen.core.options.solid import SolidDefaults
 from dicegen.core.profiles import Profile, profile_for, usual_depth
 from dicegen.core.style import Style
 
+# Print services turn down a file that is finer than their limits.
+_STRICT_PROCESSES = ("sls", "metal")
+
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Settings(PhysicsDefaults, PrintDefaults, FaceOptions, MarkDefaults, SolidDefaults):
+class Settings(
+    PhysicsDefaults, PrintDefaults, FaceOptions, FitOptions, MarkDefaults, SolidDefaults
+):
     """The options of one die, or of a whole set. The defaults here depend on other options.
 
     An option is still None where that means "none", as for `loaded`, or where only the plan can
@@ -28,6 +34,7 @@ class Settings(PhysicsDefaults, PrintDefaults, FaceOptions, MarkDefaults, SolidD
     process: str
     profile: Profile  # type: ignore[assignment]
     depth: float
+    fit: str
     thicken: bool
     colour: str
     mark_colour: str
@@ -47,8 +54,10 @@ def resolve(style: Style, position: int = 0, palette: tuple[str, ...] = ()) -> S
     """`position` is the die's place in its set, which decides its default colours."""
     chosen, profile = style.profile, profile_for(style.profile)
     colour, mark_colour = die_colours(style, position)
+    process = chosen.get("base", "general") if isinstance(chosen, Mapping) else profile.name
     derived: dict[str, Any] = {
-        "process": chosen.get("base", "general") if isinstance(chosen, Mapping) else profile.name,
+        "process": process,
+        "fit": "strict" if style.order or process in _STRICT_PROCESSES else "keep",
         "depth": usual_depth(profile),
         "thicken": style.font_weight is None,
         "colour": colour,

@@ -9,6 +9,7 @@ from typing import Any
 from dicegen.core.errors import BadInput, quoted, suggest
 from dicegen.core.options.declare import Option, Unreadable
 from dicegen.core.options.faces import FaceOptions
+from dicegen.core.options.fit import FitOptions
 from dicegen.core.options.marking import MarkOptions
 from dicegen.core.options.physics import PhysicsOptions
 from dicegen.core.options.printing import PrintOptions
@@ -16,7 +17,7 @@ from dicegen.core.options.solid import SolidOptions
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
-class Style(PhysicsOptions, PrintOptions, FaceOptions, MarkOptions, SolidOptions):
+class Style(PhysicsOptions, PrintOptions, FaceOptions, FitOptions, MarkOptions, SolidOptions):
     """Every option of `dicegen make`. None leaves the choice to dicegen.
 
     >>> Style(size="18").over(Style(size=16, edge="sharp"))

@@ -1,8 +1,9 @@
 """A die's size and its pockets: marks that fit their faces and can be printed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import floor, inf
+from typing import Any
 
 from dicegen.cad.blueprint import Pocket
 from dicegen.core.dice import DiceSet
@@ -11,16 +12,18 @@ from dicegen.core.faces import Face, Kind
 from dicegen.core.numbers import listed
 from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
+from dicegen.engraving.fine_detail import FineSpot, detail_entry, detail_notes, fine_spots
 from dicegen.engraving.placement import Places, can_centre, places_on
 from dicegen.engraving.pockets import Cut, EngravingSpec, named
 from dicegen.engraving.sizing import passing_trial
-from dicegen.engraving.trial import Trial
+from dicegen.engraving.trial import LABEL_KINDS, Trial
 from dicegen.marks.compose import Lettering
 from dicegen.marks.fonts import load_font
 from dicegen.marks.layout import families
 from dicegen.marks.outline import Drawing
 from dicegen.marks.turning import confusable
 from dicegen.marks.typesetting import borrowed
+from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.solid import Solid, Spot
 
@@ -29,7 +32,8 @@ from dicegen.shapes.solid import Solid, Spot
 class Engraving:
     """`pockets[i]` show landing i, turned by `degrees[i]` from the spot's upward direction.
 
-    `narrowest` is the least stroke or gap, in mm.
+    `narrowest` is the least stroke or gap, in mm, and `fine_spots` are the places that are finer
+    than the profile. `facts` are keys for the die's entry in the manifest.
     """
 
     size: float
@@ -39,6 +43,8 @@ class Engraving:
     degrees: tuple[float, ...]
     narrowest: float
     notes: tuple[str, ...]
+    fine_spots: tuple[FineSpot, ...]
+    facts: Mapping[str, Any]
 
 
 def lettering_for(dice: DiceSet, settings: Settings) -> Lettering:
@@ -61,8 +67,12 @@ def engrave(
     size: float | None,
     settings: Settings,
     lettering: Lettering,
+    least_size: float | None = None,
 ) -> Engraving:
-    """Put one face on each landing. With no size, the die grows until it can be printed."""
+    """Put one face on each landing.
+
+    With no size, the die has its usual size or `least_size`, and grows if its marks need it to.
+    """
     depth, profile = settings.depth, settings.profile
     _check_depths(faces, depth, profile)
     artworks, notes = _artworks(faces)
@@ -78,10 +88,10 @@ def engrave(
         deepest=max(face.depth or depth for face in faces),
         draft=settings.draft,
         bowls=settings.pip_floor == "spherical",
-        may_thicken=settings.thicken,
+        settings=settings,
     )
     trial, growth = passing_trial(
-        name, spec, lambda at: body_at(solid, at, settings), size, solid.usual_size
+        name, spec, lambda at: body_at(solid, at, settings), size, least_size or solid.usual_size
     )
     body = body_at(solid, trial.size, settings)
     _check_adjustments(name, spec, body, trial)
@@ -96,6 +106,26 @@ def engrave(
         for landing, spots in places.spots.items()
     }
     notes += [*_lettering_notes(faces, settings, lettering), *growth, *_cut_notes(spec, trial)]
+    fine = {face: found for face, cut in trial.cuts.items() if (found := fine_spots(cut, profile))}
+    notes += detail_notes(fine, profile)
+    heights = [cut.setting.scale for face, cut in trial.cuts.items() if face.kind in LABEL_KINDS]
+    facts = {
+        "fit": settings.fit,
+        "meets_profile": not fine,
+        "label_height_mm": round(min(heights), 2) if heights else None,
+        "fine_detail": [
+            detail_entry(index, face, fine[face])
+            for index, face in enumerate(faces)
+            if face in fine
+        ],
+    }
+    spots_on_flats = tuple(
+        each.moved(spot.flat, *_move(trial.cuts[faces[landing]], places, spot, trial.size))
+        for places, _ in groups
+        for landing, spots in places.spots.items()
+        for spot in spots
+        for each in fine.get(faces[landing], ())
+    )
     if settings.d4_artwork == "centre" and can_centre(solid, faces):
         notes.append(
             "artwork stands once, in the centre of a face: it is rolled when it is upright"
@@ -108,6 +138,8 @@ def engrave(
         tuple(trial.cuts[face].setting.degrees if face in trial.cuts else 0.0 for face in faces),
         min((cut.widths.narrowest for cut in trial.cuts.values()), default=inf),
         tuple(notes),
+        spots_on_flats,
+        facts,
     )
 
 
@@ -128,9 +160,13 @@ def _artworks(faces: Sequence[Face]) -> tuple[dict[Face, Drawing], list[str]]:
     return {face: loaded[path].drawing for face, path in paths.items()}, notes
 
 
-def _placed(cut: Cut, places: Places, spot: Spot, size: float) -> Iterator[Pocket]:
+def _move(cut: Cut, places: Places, spot: Spot, size: float) -> tuple[Floats, Floats]:
     stance = places.stances[spot]
-    move = cut.setting.placement(places.kind_of(spot), stance.axes, stance.origin * size)
+    return cut.setting.placement(places.kind_of(spot), stance.axes, stance.origin * size)
+
+
+def _placed(cut: Cut, places: Places, spot: Spot, size: float) -> Iterator[Pocket]:
+    move = _move(cut, places, spot, size)
     for pocket in cut.pockets:
         sloped = pocket.floor and pocket.floor.moved(*move)
         yield replace(pocket, flat=spot.flat, outline=pocket.outline.moved(*move), floor=sloped)

@@ -13,6 +13,7 @@ from dicegen.core.errors import quoted
 from dicegen.core.face_syntax import write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.core.profiles import Profile
+from dicegen.core.settings import Settings
 from dicegen.engraving.placement import Places
 from dicegen.marks.compose import Lettering
 from dicegen.marks.layout import Family, Setting
@@ -34,8 +35,12 @@ class EngravingSpec(NamedTuple):
     deepest: float
     draft: float
     bowls: bool
-    may_thicken: bool
+    settings: Settings
     rough: bool = False
+
+    @property
+    def strict(self) -> bool:
+        return self.settings.fit == "strict"
 
 
 class Cut(NamedTuple):
@@ -61,7 +66,8 @@ def cuts_of(spec: EngravingSpec, settings: Sequence[Setting], weight: Weight) ->
         stroke = setting.widths.stroke - 2 * _inset(spec, setting.face)
         drawn = Widths(max(stroke, 0.0), setting.widths.gap)
         cuts.append(Cut(setting, [], drawn, weight))
-    if spec.rough or any(cut.widths.narrowest < spec.profile.width for cut in cuts):
+    too_fine = any(cut.widths.narrowest < spec.profile.width for cut in cuts)
+    if spec.rough or (too_fine and spec.strict):
         return cuts
     return [_as_meshed(spec, cut) for cut in cuts]
 
@@ -69,8 +75,8 @@ def cuts_of(spec: EngravingSpec, settings: Sequence[Setting], weight: Weight) ->
 def _as_meshed(spec: EngravingSpec, cut: Cut) -> Cut:
     face, inset = cut.setting.face, _inset(spec, cut.setting.face)
     pockets = []
-    for region, scale, shift in cut.setting.figure.parts:
-        scale *= cut.setting.scale
+    for part in cut.setting.figure.parts:
+        region, scale, shift = part[0], part[1] * cut.setting.scale, part[2]
         rim, floor = region, None
         if inset:
             from dicegen.marks.draft import drafted
@@ -89,7 +95,7 @@ def _as_meshed(spec: EngravingSpec, cut: Cut) -> Cut:
     found = [cut.widths]
     if cut.widths.narrowest < spec.profile.width + 2 * CHORD_TOLERANCE:
         parts = cut.setting.figure.parts
-        found += [_measured_alone(region, scale * cut.setting.scale) for region, scale, _ in parts]
+        found += [_measured_alone(part[0], part[1] * cut.setting.scale) for part in parts]
     return cut._replace(pockets=pockets, widths=_least(found))
 
 
@@ -153,6 +159,10 @@ def too_narrow(spec: EngravingSpec, cut: Cut) -> Fault:
     return Fault(cause, "size" if spec.lettering.font.bundled else "font")
 
 
-def named(face: Face) -> str:
+def label_of(face: Face) -> str:
     """Artwork goes by its file's name alone, as notes are kept with the dice."""
-    return quoted(f"svg:{face.svg.name}" if face.svg else write_face(face))
+    return f"svg:{face.svg.name}" if face.svg else write_face(face)
+
+
+def named(face: Face) -> str:
+    return quoted(label_of(face))

@@ -1,14 +1,22 @@
 """A die's marks at one size: fitted, thickened if need be, and measured against the profile."""
 
 from collections.abc import Callable, Sequence
-from math import ceil
+from math import ceil, floor
 from typing import NamedTuple
 
 from dicegen.cad.blueprint import CHORD_TOLERANCE
 from dicegen.core.errors import CannotBeMet
 from dicegen.core.faces import Face, Kind
 from dicegen.engraving.placement import BORDERS, Places
-from dicegen.engraving.pockets import Cut, EngravingSpec, Fault, cuts_of, too_narrow, with_floors
+from dicegen.engraving.pockets import (
+    Cut,
+    EngravingSpec,
+    Fault,
+    cuts_of,
+    named,
+    too_narrow,
+    with_floors,
+)
 from dicegen.marks.layout import Family, Setting, lay_out
 from dicegen.marks.weight import AS_DRAWN, Blurred, Weight
 from dicegen.shapes.arrays import Floats
@@ -19,6 +27,10 @@ _WEIGHT_STEP = 0.008
 _MOST_ADDED = 0.16
 _WIDEST_FILLED = 0.19
 _MOST_THICKENINGS = 5
+# A label is legible if it is this many mm high, and this many of the profile's widths.
+_LEAST_HEIGHT = 2.5
+_LEAST_HEIGHT_IN_WIDTHS = 5
+LABEL_KINDS = (Kind.NUMERAL, Kind.TEXT)
 
 
 class Trial(NamedTuple):
@@ -43,6 +55,8 @@ def try_size(spec: EngravingSpec, body: Body, size: float) -> Trial:
             found = _try_family(spec, family, _setter(spec, family, places, rooms, body, size))
             if isinstance(found, Fault):
                 return Trial(size, {}, found)
+            if not spec.strict and (fault := _too_small(spec, found)):
+                return Trial(size, {}, fault)
             cuts |= {cut.setting.face: cut for cut in found}
     return Trial(size, cuts)
 
@@ -80,6 +94,8 @@ def _try_family(
     if not as_drawn:
         return Fault("its faces leave no room for a mark", "size")
     suspects = as_drawn[max(as_drawn)]
+    if not spec.strict and (spec.rough or all(cut.pockets for cut in suspects)):
+        return with_floors(spec, suspects)
     for border, cuts in as_drawn.items() if _may_thicken(spec, family) else ():
         weight = AS_DRAWN
         for _ in range(_MOST_THICKENINGS):
@@ -101,10 +117,23 @@ def _try_family(
     return too_narrow(spec, min(suspects, key=lambda cut: cut.widths.narrowest))
 
 
+def _too_small(spec: EngravingSpec, cuts: Sequence[Cut]) -> Fault | None:
+    least = max(_LEAST_HEIGHT, _LEAST_HEIGHT_IN_WIDTHS * spec.profile.width)
+    labels = [cut.setting for cut in cuts if cut.setting.face.kind in LABEL_KINDS]
+    if not (small := [label for label in labels if label.scale < least]):
+        return None
+    worst = min(small, key=lambda label: (label.scale, -len(label.face.text)))
+    return Fault(
+        f"the label {named(worst.face)} would be {floor(10 * worst.scale) / 10:g} mm high, "
+        f"and needs {least:g} to be legible",
+        "scale" if worst.face.scale < 1 else "size",
+    )
+
+
 def _may_thicken(spec: EngravingSpec, family: Family) -> bool:
     # The bundled numerals are as bold as their own gaps allow.
     plain = spec.lettering.font.bundled and all(face.kind is Kind.NUMERAL for face in family.faces)
-    return spec.may_thicken and family.kind != "pips" and not (plain and not spec.draft)
+    return spec.settings.thicken and family.kind != "pips" and not (plain and not spec.draft)
 
 
 def _heavier(weight: Weight, cuts: Sequence[Cut], least: float) -> Weight:

@@ -1,8 +1,9 @@
 """The narrowest stroke and the narrowest gap of an engraving, on its real outline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -29,16 +30,32 @@ class Widths:
         return min(self.stroke, self.gap)
 
 
+class Narrows(NamedTuple):
+    """Places where two sides face each other: the middle of each, and its width."""
+
+    kind: str
+    middles: Points
+    widths: Floats
+
+
 def widths(loops: Sequence[Floats]) -> Widths:
     """Measure polygons that have the engraving on their left.
 
     A nick or a bump that is shallower than it is wide is a detail of one side, not a stroke.
     Outlines that touch have a stroke of 0.
     """
+    least = {"stroke": inf, "gap": inf}
+    for found in narrows(loops):
+        least[found.kind] = float(found.widths.min(initial=least[found.kind]))
+    return Widths(**least)
+
+
+def narrows(loops: Sequence[Floats], under: float = 0.0) -> Iterator[Narrows]:
+    """The narrowest stroke and gap, all that are narrower than `under`, and perhaps others."""
     corners = (_corners_only(as_complex(loop)) for loop in loops)
     rings = [_with_midpoints(ring) for ring in corners if len(ring) > 2]
     if not rings:
-        return Widths()
+        return
     starts = np.concatenate(rings)
     counts = [len(ring) for ring in rings]
     owner = np.repeat(np.arange(len(rings)), counts)
@@ -54,7 +71,7 @@ def widths(loops: Sequence[Floats]) -> Widths:
     found = [inf, inf]
     for first in range(0, len(starts), _BATCH):
         batch = starts[first : first + _BATCH]
-        near = _within(batch, starts, sides, max(found))
+        near = _within(batch, starts, sides, max(*found, under))
         share, across = nearest(batch, starts[near], sides[near])
         width = np.abs(across)
         # Cheap first: seen from the side, the corner lies roughly ahead or behind.
@@ -66,8 +83,9 @@ def widths(loops: Sequence[Floats]) -> Widths:
         path = np.minimum(path, perimeters[side] - path)
         whole_loop = (perimeters[side] < 6 * width) & (path > 0.35 * perimeters[side])
         apart = (owner[corner] != owner[side]) | (path > 3 * width + 10 * _TOUCHING) | whole_loop
-        if (apart & (width < _TOUCHING)).any():
+        if (touching := apart & (width < _TOUCHING)).any():
             found[0] = 0.0
+            yield Narrows("stroke", starts[corner[touching]], np.zeros(touching.sum()))
         apart &= width >= _TOUCHING
         corner, side, share, width = corner[apart], side[apart], share[apart], width[apart]
         direction = across[apart] / width
@@ -77,7 +95,8 @@ def widths(loops: Sequence[Floats]) -> Widths:
             facing = _faces(direction, sign * inward[previous[corner]], sign * inward[corner], sign)
             facing &= _faces(-direction, sign * before, sign * after, sign)
             found[index] = min(found[index], float(width[facing].min(initial=inf)))
-    return Widths(*found)
+            middles = starts[corner[facing]] + direction[facing] * width[facing] / 2
+            yield Narrows("stroke" if sign > 0 else "gap", middles, width[facing])
 
 
 def nearest(corners: Points, starts: Points, sides: Points) -> tuple[Floats, Points]:

@@ -1,0 +1,16 @@
+"""The option that decides whether a die or its marks give way."""
+
+from dataclasses import dataclass
+
+from dicegen.core.options.declare import choice
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class FitOptions:
+    """fitting marks"""
+
+    fit: str | None = choice(
+        ("keep", "strict"),
+        "keep the die's size and report detail that is finer than the profile, or grow the die "
+        "until there is none (default: keep; strict with --order and for sls and metal)",
+    )

@@ -1,0 +1,102 @@
+"""Where a die's marks are finer than its profile, for the notes, the manifest and the picture."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from math import floor
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from dicegen.cad.mesh_kernel import pocket_outlines
+from dicegen.core.faces import Face
+from dicegen.core.numbers import listed
+from dicegen.core.profiles import Profile
+from dicegen.engraving.pockets import Cut, label_of, named
+from dicegen.marks.measure import narrows
+from dicegen.shapes.arrays import Floats
+
+_MOST_SPOTS = 12
+# In mm. Places that are closer together than this are reported as one.
+_SPOT_SPACING = 1.0
+_MOST_FACES_NAMED = 8
+_PARTS_OF_A_MARK = (
+    ("bottom left", "bottom", "bottom right"),
+    ("left", "middle", "right"),
+    ("top left", "top", "top right"),
+)
+
+
+class FineSpot(NamedTuple):
+    """A `kind` of "stroke" or "gap", `width` mm wide, at a point in a flat's plane coordinates.
+
+    `where` is the part of the upright mark that it is in, such as "top left".
+    """
+
+    flat: int
+    at: tuple[float, float]
+    width: float
+    kind: str
+    where: str
+
+    def moved(self, flat: int, matrix: Floats, shift: Floats) -> "FineSpot":
+        x, y = (matrix @ self.at + shift).tolist()
+        return self._replace(flat=flat, at=(x, y))
+
+
+def fine_spots(cut: Cut, profile: Profile) -> list[FineSpot]:
+    """The narrowest first, on no flat yet."""
+    if cut.widths.narrowest >= profile.width:
+        return []
+    rims, floors = zip(*map(pocket_outlines, cut.pockets), strict=True)
+    sloped = any(pocket.floor for pocket in cut.pockets)
+    levels = [[loop for loops in level for loop in loops] for level in (rims, floors)[: 1 + sloped]]
+    places = sorted(
+        (width, found.kind, middle.real, middle.imag)
+        for loops in levels
+        for found in narrows(loops, profile.width)
+        for width, middle in zip(found.widths.tolist(), found.middles.tolist(), strict=True)
+        if width < profile.width
+    )
+    corners = np.vstack(levels[0])
+    low, extent = corners.min(axis=0), np.ptp(corners, axis=0)
+    spots: list[FineSpot] = []
+    for width, kind, x, y in places:
+        alike = [spot.at for spot in spots if spot.kind == kind]
+        crowded = any((x - u) ** 2 + (y - v) ** 2 < _SPOT_SPACING**2 for u, v in alike)
+        if not alike or (not crowded and len(spots) < _MOST_SPOTS):
+            column, row = np.clip(3 * ((x, y) - low) / extent, 0, 2).astype(int)
+            spots.append(FineSpot(-1, (x, y), width, kind, _PARTS_OF_A_MARK[row][column]))
+    return spots
+
+
+def detail_entry(index: int, face: Face, spots: Sequence[FineSpot]) -> dict[str, Any]:
+    """An item of the manifest's `fine_detail`. `index` is the face's place in `faces`."""
+
+    def least(kind: str) -> float | None:
+        found = (floor(1000 * spot.width) / 1000 for spot in spots if spot.kind == kind)
+        return min(found, default=None)
+
+    return {
+        "face": index,
+        "label": label_of(face),
+        "stroke_mm": least("stroke"),
+        "gap_mm": least("gap"),
+        "where": list(dict.fromkeys(spot.where for spot in spots)),
+    }
+
+
+def detail_notes(fine: Mapping[Face, Sequence[FineSpot]], profile: Profile) -> Iterator[str]:
+    if not fine:
+        return
+    faces = sorted(fine, key=lambda face: (len(label_of(face)), label_of(face)))
+    names = [named(face) for face in faces]
+    if len(names) > _MOST_FACES_NAMED:
+        names[_MOST_FACES_NAMED - 1 :] = [f"{len(names) - _MOST_FACES_NAMED + 1} more"]
+    worst = min(faces, key=lambda face: fine[face][0].width)
+    spot = fine[worst][0]
+    width = floor(100 * spot.width) / 100
+    yield (
+        f"detail finer than the {profile.name} profile's {profile.width:g} mm is engraved on "
+        f"{listed(names)}, and may not print. The finest is a {spot.kind} of "
+        f"{f'{width:g}' if width else 'under 0.01'} mm, at the {spot.where} of {named(worst)}. "
+        "--fit strict grows the die instead"
+    )
