@@ -15,6 +15,7 @@ from dicegen.cad.blueprint import (
 )
 from dicegen.cad.body_mesh import chord_angle
 from dicegen.cad.mesh import Mesh
+from dicegen.cad.slivers import without_slivers
 from dicegen.shapes.arrays import frames, rigid
 
 # In mm. Booleans leave edges shorter than single precision can tell apart.
@@ -38,11 +39,8 @@ def with_additions(bare: Mesh | None, part: Part) -> Mesh:
     runs = np.diff(result.run_index).astype(np.intp) // 3
     found = np.array(result.run_original_id, dtype=np.intp) - first_id
     found[(found < 0) | (found >= materials)] = BODY
-    return Mesh(
-        np.array(result.vert_properties)[:, :3],
-        np.array(result.tri_verts, dtype=np.intp),
-        np.repeat(found.astype(np.uint8), runs),
-    )
+    vertices, triangles = np.array(result.vert_properties), np.array(result.tri_verts, np.intp)
+    return without_slivers(Mesh(vertices, triangles, np.repeat(found.astype(np.uint8), runs)))
 
 
 def to_manifold(mesh: Mesh, first_id: int | None = None) -> Manifold:
