@@ -4,6 +4,7 @@ from math import isqrt
 
 import numpy as np
 
+from dicegen.core.errors import CannotBeMet
 from dicegen.shapes import polygons
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.catalogue import default_shape
@@ -11,7 +12,8 @@ from dicegen.shapes.forms import Ball, Disc, Polyhedron
 from dicegen.shapes.solid import Solid
 
 HANDY_MM = 60
-_SLENDER = ("trapezohedron", "bipyramid", "prism", "antiprism", "shard", "flat-prism")
+_DOUBLE_CONES = ("trapezohedron", "bipyramid")
+_SLENDER = (*_DOUBLE_CONES, "prism", "antiprism", "shard", "flat-prism")
 MOST_COMPACT_SIDES = 120
 _COMPACT_SIDES = (20, 24, 30, 48, 60, MOST_COMPACT_SIDES)
 
@@ -48,28 +50,50 @@ def chamfer_warning(solid: Solid, body: Body) -> list[str]:
     ]
 
 
-def bulk_warning(solid: Solid, labels: int, size: float) -> list[str]:
-    """For a die whose size dicegen chose."""
-    if size <= HANDY_MM:
+def bulk_warning(solid: Solid, labels: int, size: float, across: float, given: bool) -> list[str]:
+    """Whoever gives a size expects a large die, but not that it is far wider than that size."""
+    if across <= HANDY_MM or (given and (size > HANDY_MM or not _is_slender(solid, labels))):
         return []
-    return [f"warning: at {size:g} mm it is too large to be handy. Try {handier(solid, labels)}"]
+    if size <= solid.usual_size or given:
+        other = "a smaller --length" if "length" in solid.proportions else "another --shape"
+    else:
+        other = "shorter labels, or a --profile with finer limits"
+    ways = "; or ".join(_handier(solid, labels)) or other
+    return [f"warning: at {across:.0f} mm across it is too large to be handy. Try {ways}"]
 
 
-def handier(solid: Solid, labels: int) -> str:
+def with_size_advice(refusal: CannotBeMet, solid: Solid, labels: int, asked: object) -> CannotBeMet:
+    """A refusal to engrave a die, with what else would help if it is too small."""
+    remedy = refusal.remedy
+    if refusal.field == "size" and isinstance(asked, str):
+        remedy += f". Its usual size, which is 100%, is {solid.usual_size:g} mm"
+    if refusal.field in ("size", "depth") and labels > MOST_COMPACT_SIDES:
+        remedy += f". For so many faces, try {'; or '.join(_handier(solid, labels))}"
+    return CannotBeMet(refusal.problem, remedy, refusal.field, code=refusal.code)
+
+
+def _is_slender(solid: Solid, labels: int) -> bool:
+    return solid.shape in _SLENDER and labels > 12
+
+
+def _handier(solid: Solid, labels: int) -> list[str]:
     """Smaller ways to roll as many results."""
     ways = []
-    compact = next((sides for sides in _COMPACT_SIDES if sides >= labels), None)
-    if solid.shape in _SLENDER and labels > 12:
-        if compact and compact % labels:
+    if _is_slender(solid, labels):
+        usual = default_shape(labels, True)
+        compact = next((sides for sides in _COMPACT_SIDES if sides >= labels), None)
+        if usual != solid.shape and usual != "sphere" and solid.shape not in _DOUBLE_CONES:
+            ways.append(f"--shape {usual}")
+        elif compact and compact % labels:
             spare = f"reroll on {compact % labels} of its {compact} faces"
             ways.append(f"a {default_shape(compact, True)} with {spare}")
         elif compact:
             ways.append(f"--shape {default_shape(compact, True)}")
-        if labels not in _COMPACT_SIDES:
+        if labels > 30 and labels not in _COMPACT_SIDES:
             ways.append("--shape sphere, which is not fair by symmetry")
     rows = max(n for n in range(1, isqrt(labels) + 1) if labels % n == 0)
     if labels > 30 and labels // rows <= 30:
         ways.append(f"a d{rows} and a d{labels // rows} read together")
     elif labels > MOST_COMPACT_SIDES:
         ways.append("a d10 for each digit, rolled again when too high")
-    return "; or ".join(ways or ["shorter labels, or a --profile with finer limits"])
+    return ways

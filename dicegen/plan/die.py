@@ -16,18 +16,12 @@ from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
 from dicegen.core.style import Style
 from dicegen.engraving.engrave import Engraving, engrave, lettering_for
-from dicegen.plan.advice import (
-    MOST_COMPACT_SIDES,
-    bulk_warning,
-    chamfer_warning,
-    fairness_notes,
-    handier,
-)
-from dicegen.plan.solid_choice import choose_solid
-from dicegen.shapes.arrays import Floats, frames, rigid, unit
-from dicegen.shapes.forms import Polyhedron
+from dicegen.plan.advice import bulk_warning, chamfer_warning, fairness_notes, with_size_advice
+from dicegen.plan.solid_choice import Choice, pinned_solid
+from dicegen.shapes.arrays import Floats, frames, rigid
 from dicegen.shapes.numbering import arrange
 from dicegen.shapes.resting import fair_by_symmetry
+from dicegen.shapes.runs import place_values
 from dicegen.shapes.solid import Solid
 
 
@@ -37,6 +31,7 @@ class Plan:
 
     `notes` say what dicegen chose for the user.
     `facts` are further keys for the die's entry in the manifest.
+    `pinned` has the options that, as the die's own, give the same die whatever the defaults are.
     """
 
     die: Die
@@ -47,6 +42,7 @@ class Plan:
     blueprint: Blueprint
     notes: tuple[str, ...]
     facts: Mapping[str, Any] = field(default_factory=dict)
+    pinned: Style = field(default_factory=Style)
 
     @property
     def style(self) -> Style:
@@ -61,52 +57,49 @@ class Plan:
         return replace(self, notes=(*self.notes, *notes), facts={**self.facts, **facts})
 
 
-def plan_die(die: Die, dice: DiceSet, settings: Settings) -> Plan:
-    """The bare die, lying on a face."""
-    choice, labels = choose_solid(die, dice), len(die.faces)
-    solid = choice.solid
+def plan_die(
+    die: Die, dice: DiceSet, settings: Settings, choice: Choice, least_size: float | None = None
+) -> Plan:
+    """The bare die, lying on a face. `least_size` takes the place of its usual size."""
+    solid, labels = choice.solid, len(die.faces)
     numbering = arrange(die.faces, solid, settings.layout)
     faces = tuple(die.faces[index] for index in numbering.order)
     lettering = lettering_for(dice, settings)
     try:
-        engraving = engrave(die.name, faces, solid, choice.size, settings, lettering)
+        engraving = engrave(die.name, faces, solid, choice.size, settings, lettering, least_size)
     except CannotBeMet as refusal:
-        if labels <= MOST_COMPACT_SIDES or refusal.field not in ("size", "depth"):
-            raise
-        remedy = f"{refusal.remedy}. For so many faces, try {handier(solid, labels)}"
-        raise CannotBeMet(refusal.problem, remedy, refusal.field, code=refusal.code) from None
-    _check_length(die, solid, engraving.size)
+        raise with_size_advice(refusal, solid, labels, settings.size) from None
+    across = _checked_width(die, engraving)
     fair = fair_by_symmetry(solid, numbering.order)
-    facts = {"fair_by_symmetry": fair, "layout": settings.layout, **numbering.facts}
+    facts = {"across_mm": across, **engraving.facts, "fair_by_symmetry": fair}
+    facts |= {"layout": settings.layout, **numbering.facts}
     notes = [*choice.notes, *fairness_notes(solid, labels, fair), *numbering.notes]
     notes += [*engraving.notes, *chamfer_warning(solid, engraving.body)]
-    if choice.size is None:
-        notes += bulk_warning(solid, labels, engraving.size)
+    notes += bulk_warning(solid, labels, engraving.size, across, choice.size is not None)
     if settings.balance:
         from dicegen.engraving.balance import balance
 
         balanced = balance(engraving, faces, solid, settings.profile)
         engraving, facts = balanced.engraving, {**facts, **balanced.facts}
         notes.append(balanced.note)
-    highest = max(range(len(faces)), key=lambda index: faces[index].value or 0)
+    values = place_values(die.faces)
+    highest = max(range(len(faces)), key=lambda landing: values[numbering.order[landing]] or 0)
     pockets = tuple(chain(*engraving.pockets))
     blueprint = Blueprint((Part(engraving.body, pockets, lying(solid, highest, engraving.size)),))
-    return Plan(die, settings, solid, faces, engraving, blueprint, tuple(notes), facts)
+    pinned = replace(pinned_solid(solid, engraving.size, settings.style), fit=settings.fit)
+    return Plan(die, settings, solid, faces, engraving, blueprint, tuple(notes), facts, pinned)
 
 
-def _check_length(die: Die, solid: Solid, size: float) -> None:
-    if not isinstance(solid.form, Polyhedron):
-        return
-    corners = solid.form.vertices * size
-    farthest = unit(corners[np.linalg.norm(corners, axis=1).argmax()])
-    if (length := float(np.ptp(corners @ farthest))) > MAX_LENGTH_MM:
+def _checked_width(die: Die, engraving: Engraving) -> float:
+    if (across := engraving.body.across) > MAX_LENGTH_MM:
         raise CannotBeMet(
-            f"at a size of {size:g} mm, {quoted(die.name)} would be {length:.0f} mm long, "
-            f"and the limit is {MAX_LENGTH_MM:g}",
+            f"at a size of {engraving.size:g} mm, {quoted(die.name)} would be {across:.0f} mm "
+            f"long, and the limit is {MAX_LENGTH_MM:g}",
             "Use a rounder --shape, or a smaller --size with plainer marks",
             "size",
             code="over-limit",
         )
+    return round(across, 2)
 
 
 def lying(solid: Solid, landing: int, size: float) -> Floats:

@@ -5,11 +5,16 @@ from dataclasses import dataclass
 from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Kind
+from dicegen.core.options.solid import size_in_mm
 from dicegen.core.style import Style
-from dicegen.shapes.catalogue import SHAPES, default_shape, shape_named, solid_for
+from dicegen.shapes.catalogue import OTHER_NAMES, SHAPES, default_shape, shape_named, solid_for
 from dicegen.shapes.solid import Solid
+from dicegen.shapes.uneven import CUBOID_SIDES
 
 _SIBLINGS = {"trapezohedron": "bipyramid", "bipyramid": "trapezohedron"}
+_PROPORTIONS = ("cut", "length", "cap", "taper", "sides")
+# Their length is a thickness, which would suit no other die of the set.
+_FLAT_ENDED = {"coin", "flat-prism"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,29 +32,42 @@ def check_shape_fits(dice: DiceSet) -> None:
     if shape and open_dice and not any(_carries(shape, die) for die in open_dice):
         raise _misfit(shape, open_dice[0])
     for key in _proportions(dice.style):
-        shapes = [_shape_of(die, dice) for die in dice.dice]
-        if all(SHAPES[shape].proportion != key for shape in shapes):
-            raise _needless(key, shapes[0])
+        if not _takers(key, dice):
+            raise _needless(key, _shape_of(dice.dice[0], dice))
 
 
 def choose_solid(die: Die, dice: DiceSet) -> Choice:
+    """For a die as it was asked for: a logo changes no shape."""
     shape, style = _shape_of(die, dice), die.style.over(dice.style)
-    own = SHAPES[shape].proportion
-    for key in _proportions(die.style):
-        if key != own:
+    own = _proportions(die.style)
+    for key in own:
+        if key not in SHAPES[shape].proportions:
             raise _needless(key, shape)
-    solid = solid_for(shape, len(die.faces), _proportions(style).get(own or "", ()))
+    given = {
+        key: value
+        for key, value in _proportions(style).items()
+        if key in own or shape in _takers(key, dice)
+    }
+    solid = solid_for(shape, len(die.faces), **given)
     assert solid is not None
     notes = []
-    if style.shape not in (None, shape):
+    if style.shape and OTHER_NAMES.get(style.shape, style.shape) != shape:
         notes.append(
             f"the shape {style.shape} cannot carry {len(die.faces)} faces, so it keeps its {shape}"
         )
     if not isinstance(style.size, tuple):
-        return Choice(solid, style.size, tuple(notes))
-    if own == "size":
+        return Choice(solid, size_in_mm(style.size, solid.usual_size), tuple(notes))
+    if "sides" in given:
         return Choice(solid, min(style.size), tuple(notes))
     return Choice(solid, None, (*notes, "only a cuboid has three sizes, so it keeps its own"))
+
+
+def pinned_solid(solid: Solid, size: float, asked: Style) -> Style:
+    """The options that give this solid at this size, whatever the defaults become."""
+    if solid.shape != "cuboid":
+        return Style.of({"shape": solid.shape, "size": size, **solid.proportions})
+    sides = tuple(size * side / min(CUBOID_SIDES) for side in CUBOID_SIDES)
+    return Style(shape=solid.shape, size=asked.size if isinstance(asked.size, tuple) else sides)
 
 
 def usual_shape(die: Die) -> str:
@@ -60,7 +78,7 @@ def usual_shape(die: Die) -> str:
 def _shape_of(die: Die, dice: DiceSet) -> str:
     shape = die.style.shape or dice.style.shape
     if shape and _carries(shape, die):
-        return shape
+        return OTHER_NAMES.get(shape, shape)
     if die.style.shape:
         raise _misfit(die.style.shape, die)
     return usual_shape(die)
@@ -70,25 +88,35 @@ def _carries(shape: str, die: Die) -> bool:
     return shape_named(shape).landings(len(die.faces)) is not None
 
 
-def _proportions(style: Style) -> dict[str, tuple[float, ...]]:
-    given = {"cut": style.cut, "length": style.length}
-    found: dict[str, tuple[float, ...]] = {k: (v,) for k, v in given.items() if v is not None}
-    return found | ({"size": style.size} if isinstance(style.size, tuple) else {})
+def _proportions(style: Style) -> dict[str, float | tuple[float, ...]]:
+    """Three sizes are a cuboid's `sides`."""
+    given = style.given()
+    if isinstance(style.size, tuple):
+        given["sides"] = style.size
+    return {key: given[key] for key in _PROPORTIONS if key in given}
+
+
+def _takers(key: str, dice: DiceSet) -> set[str]:
+    """The shapes that a proportion for the whole set is meant for."""
+    shapes = {_shape_of(die, dice) for die in dice.dice}
+    able = {shape for shape in shapes if key in SHAPES[shape].proportions}
+    asked = dice.style.shape or ""
+    return able & _FLAT_ENDED or able & {OTHER_NAMES.get(asked, asked)} or able
 
 
 def _needless(key: str, shape: str) -> BadInput:
-    takers = " or ".join(name for name, row in SHAPES.items() if row.proportion == key)
-    if key == "size":
+    takers = " or ".join(name for name, row in SHAPES.items() if key in row.proportions)
+    if key == "sides":
         remedy = f"Write it like 16, or use --shape {takers}"
         return BadInput(
-            f"the shape {shape} has one size, not three", remedy, key, code="unsuitable-shape"
+            f"the shape {shape} has one size, not three", remedy, "size", code="unsuitable-shape"
         )
     remedy = f"Leave it out, or use --shape {takers}"
     return BadInput(f"the shape {shape} has no --{key}", remedy, key, code="idle-option")
 
 
 def _misfit(shape: str, die: Die) -> BadInput:
-    cause, others = f"it has {SHAPES[shape].sides} sides", [usual_shape(die)]
+    cause, others = f"it has {shape_named(shape).sides} sides", [usual_shape(die)]
     if shape in _SIBLINGS:
         cause, others = "it would land with an edge up", [*others, _SIBLINGS[shape]]
     return BadInput(

@@ -1,16 +1,21 @@
 """The second stage of the pipeline: from a set of dice to the plans of its printed parts."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from dicegen.core.dice import DiceSet
 from dicegen.core.settings import Settings, resolve
-from dicegen.plan.die import plan_die
+from dicegen.parallel.mapping import in_processes
+from dicegen.parallel.policy import SERIAL
+from dicegen.plan.advice import MOST_COMPACT_SIDES
+from dicegen.plan.die import Plan, plan_die
+from dicegen.plan.die_parts import plan_parts
 from dicegen.plan.face_options import palette_of, with_face_options
-from dicegen.plan.parts import GroupPlan, PartPlan, Role
-from dicegen.plan.solid_choice import check_shape_fits
+from dicegen.plan.growth import Growth, growth_of
+from dicegen.plan.parts import GroupPlan
+from dicegen.plan.solid_choice import check_shape_fits, choose_solid
 
 _LOAD_OPTIONS = {"loaded", "strength", "insert"}
-_SETUP_OPTIONS = ("inlay", "fins", "bumpers", "shrinkage", "order")
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,32 +40,60 @@ class SetPlan:
 def plan_set(dice: DiceSet) -> SetPlan:
     engraved = with_face_options(dice)
     if not dice.style.roller:
-        check_shape_fits(engraved)
+        check_shape_fits(dice)
     palette = palette_of(engraved)
     own = (resolve(die.style.over(dice.style), at, palette) for at, die in enumerate(dice.dice))
     return SetPlan(dice, engraved, resolve(dice.style, 0, palette), tuple(own))
 
 
-def plan_group(whole: SetPlan, index: int) -> GroupPlan:
-    """Groups can be planned in any order. Each optional step is imported only when it is used."""
+def plan_in_proportion(whole: SetPlan, cores: int = SERIAL) -> list[Plan | None]:
+    """For each group, its bare die if that depends on the others: when one grows, they all do.
+
+    A die is planned a second time only if it must follow another. One with a size of its own, or
+    with so many faces that it is no match for the rest, is left to `plan_group`.
+    """
+    plans: list[Plan | None] = [None] * len(whole.group_names)
+    free = [
+        index
+        for index, die in enumerate(whole.source.dice)
+        if whole.die_settings[index].size is None and len(die.faces) <= MOST_COMPACT_SIDES
+    ]
+    if whole.settings.roller or len(free) < 2:
+        return plans
+    alone = list(in_processes(partial(_bare_die, whole), free, cores))
+    for index, plan in zip(free, alone, strict=True):
+        plans[index] = plan
+    needs = [(at, need) for at, need in zip(free, growth_of(alone), strict=True) if need]
+    grown = in_processes(partial(_grown_die, whole), needs, cores)
+    for (index, _), plan in zip(needs, grown, strict=True):
+        plans[index] = plan
+    return plans
+
+
+def plan_group(whole: SetPlan, index: int, bare: Plan | None = None) -> GroupPlan:
+    """Groups can be planned in any order. `bare` is from `plan_in_proportion`.
+
+    Each optional step is imported only when it is used.
+    """
     dice = whole.engraved
     if whole.settings.roller:
         from dicegen.plan.roller import plan_roller
 
         return plan_roller(dice, whole.settings, whole.die_settings)
-    settings = whole.die_settings[index]
-    plan = plan_die(dice.dice[index], dice, settings)
-    if _LOAD_OPTIONS & settings.style.given().keys():
+    plan = bare or _bare_die(whole, index)
+    if _LOAD_OPTIONS & plan.style.given().keys():
         from dicegen.plan.loaded_dice import loaded
 
         plan = loaded(plan, dice)
-    if settings.process == "fdm" or any(getattr(settings, option) for option in _SETUP_OPTIONS):
-        from dicegen.plan.print_setup import prepared
+    return plan_parts(plan)
 
-        plan = prepared(plan)
-    parts = [PartPlan(Role.DIE, plan.die.name, plan.blueprint, settings)]
-    if settings.blanks:
-        from dicegen.plan.print_setup import blank_part
 
-        parts.append(blank_part(plan))
-    return GroupPlan((plan,), tuple(parts))
+def _bare_die(whole: SetPlan, index: int, least_size: float | None = None) -> Plan:
+    dice, settings = whole.engraved, whole.die_settings[index]
+    choice = choose_solid(whole.source.dice[index], whole.source)
+    return plan_die(dice.dice[index], dice, settings, choice, least_size)
+
+
+def _grown_die(whole: SetPlan, job: tuple[int, Growth]) -> Plan:
+    index, growth = job
+    return _bare_die(whole, index, growth.size).with_notes([growth.note])

@@ -48,6 +48,21 @@ class Body:
         planes = self._chamfer_planes
         return self._with_all_flats(Polyhedron.from_planes(planes.normals, planes.offsets))
 
+    @cached_property
+    def across(self) -> float:
+        """The greatest distance between two of its points."""
+        form = self.form
+        if isinstance(form, Ball):
+            return 2 * form.radius
+        rounded = self.edge is Edge.ROUND
+        if isinstance(form, Disc):
+            on_flat, on_side, centre = 2 * np.hypot(*self.rim(0).T)
+            return float(centre + 2 * self.radius if rounded else max(on_flat, on_side))
+        corners = (self.core if rounded else self.faceted).vertices
+        blocks = np.array_split(corners, 1 + len(corners) // 200)
+        widest = max(np.linalg.norm(block[:, None] - corners, axis=2).max() for block in blocks)
+        return float(widest + 2 * self.radius if rounded else widest)
+
     def rim(self, flat: int) -> Floats:
         """The edge of a round flat, as rows (distance from its axis, height along it).
 

@@ -8,6 +8,7 @@ from dicegen.core.errors import BadInput, quoted, suggest
 from dicegen.shapes import axial, tetrahedra, uneven
 from dicegen.shapes.isohedra import ISOHEDRA, isohedron
 from dicegen.shapes.resting import check_landings
+from dicegen.shapes.shard import shard
 from dicegen.shapes.solid import Solid
 from dicegen.shapes.sphere import sphere
 
@@ -16,7 +17,7 @@ from dicegen.shapes.sphere import sphere
 class Shape:
     """`landings` gives the solid's number of landings for so many labels, or None.
 
-    `build` takes that number, and then the value of the option `proportion`, if it is given.
+    `build` takes that number, and as keywords those of its `proportions` that are given.
     `examples` are numbers of labels that between them show each way in which it is read.
     """
 
@@ -24,11 +25,11 @@ class Shape:
     landings: Callable[[int], int | None]
     build: Callable[..., Solid]
     examples: tuple[int, ...]
-    proportion: str | None = None
+    proportions: tuple[str, ...] = ()
 
 
-def _fixed(sides: int, build: Callable[..., Solid], proportion: str | None = None) -> Shape:
-    return Shape(str(sides), lambda n: None if sides % n else sides, build, (sides,), proportion)
+def _fixed(sides: int, build: Callable[..., Solid], *proportions: str) -> Shape:
+    return Shape(str(sides), lambda n: None if sides % n else sides, build, (sides,), proportions)
 
 
 def _isohedron(name: str) -> Shape:
@@ -59,20 +60,25 @@ SHAPES = {
     "truncated-tetrahedron": Shape("4", lambda n: None if 4 % n else 8, tetrahedra.truncated, (4,)),
     **{name: _isohedron(name) for name in ISOHEDRA},
     "skewed-cube": _fixed(6, axial.skewed_cube),
-    "trapezohedron": Shape("6, 10, 14, ...", _trapezohedron_faces, axial.trapezohedron, (10,)),
-    "bipyramid": Shape("8, 12, 16, ...", _bipyramid_faces, axial.bipyramid, (16,)),
-    "prism": Shape("3 or more", lambda n: n if n > 2 else 4, axial.prism, (6, 5)),
-    "antiprism": Shape("6, 8, 10, ...", _even(6), axial.antiprism, (10, 8)),
-    "shard": Shape("4, 6, 8, ...", _even(4), axial.shard, (4,)),
+    "trapezohedron": Shape(
+        "6, 10, 14, ...", _trapezohedron_faces, axial.trapezohedron, (10,), ("length",)
+    ),
+    "bipyramid": Shape("8, 12, 16, ...", _bipyramid_faces, axial.bipyramid, (16,), ("length",)),
+    "prism": Shape(
+        "3 or more", lambda n: n if n > 2 else 4, axial.prism, (6, 5), ("length", "cap")
+    ),
+    "antiprism": Shape("6, 8, 10, ...", _even(6), axial.antiprism, (10, 8), ("length", "cap")),
+    "shard": Shape("4, 6, 8, ...", _even(4), shard, (4, 12), ("length", "cap", "taper")),
     "coin": _fixed(2, axial.coin, "length"),
     "sphere": Shape("6, 8, 10, ...", _even(6), sphere, (50,)),
     "cuboctahedron": _fixed(14, uneven.cuboctahedron),
     "flattened-octahedron": _fixed(10, uneven.flattened_octahedron, "cut"),
     "flat-prism": Shape(
-        "5 or more", lambda n: n if n > 4 else None, axial.flat_prism, (7,), "length"
+        "5 or more", lambda n: n if n > 4 else None, axial.flat_prism, (7,), ("length",)
     ),
-    "cuboid": _fixed(6, uneven.cuboid, "size"),
+    "cuboid": _fixed(6, uneven.cuboid, "sides"),
 }
+OTHER_NAMES = {"crystal": "prism", "barrel": "antiprism"}
 _DEFAULTS = {
     2: "cube",
     6: "cube",
@@ -96,21 +102,20 @@ def default_shape(labels: int, plain_numerals: bool) -> str:
 
 
 def shape_named(name: str) -> Shape:
-    if name not in SHAPES:
-        raise BadInput(
-            f"there is no shape {quoted(name)}", suggest(name, SHAPES), "shape", code="unknown-name"
-        )
-    return SHAPES[name]
+    if name not in SHAPES and name not in OTHER_NAMES:
+        remedy = suggest(name, [*SHAPES, *OTHER_NAMES])
+        raise BadInput(f"there is no shape {quoted(name)}", remedy, "shape", code="unknown-name")
+    return SHAPES[OTHER_NAMES.get(name, name)]
 
 
-def solid_for(shape: str, labels: int, proportions: tuple[float, ...] = ()) -> Solid | None:
+def solid_for(shape: str, labels: int, **proportions: float | tuple[float, ...]) -> Solid | None:
     """The solid of that shape that carries so many labels, if there is one."""
     landings = shape_named(shape).landings(labels)
-    return None if landings is None else _checked(shape, landings, proportions)
+    return None if landings is None else _checked(shape, landings, **proportions)
 
 
 @lru_cache(maxsize=16)
-def _checked(shape: str, landings: int, proportions: tuple[float, ...]) -> Solid:
-    solid = SHAPES[shape].build(landings, *proportions)
+def _checked(shape: str, landings: int, **proportions: float | tuple[float, ...]) -> Solid:
+    solid = shape_named(shape).build(landings, **proportions)
     check_landings(solid)
     return solid

@@ -10,6 +10,7 @@ import numpy as np
 from dicegen.core.faces import Face
 from dicegen.shapes import neighbours
 from dicegen.shapes.arrays import Floats, Indices
+from dicegen.shapes.runs import place_values
 from dicegen.shapes.solid import Solid
 from dicegen.shapes.swaps import Swaps
 
@@ -31,7 +32,8 @@ def arrange(faces: Sequence[Face], solid: Solid, layout: str) -> Numbering:
     labels, copies = len(faces), len(solid.landings) // len(faces)
     if layout == "as-given":
         return Numbering((*range(labels),) * copies)
-    rising = sorted(range(labels), key=lambda i: (faces[i].value is not None, faces[i].value or 0))
+    places = place_values(faces)
+    rising = sorted(range(labels), key=lambda i: (places[i] is not None, places[i] or 0))
     if layout == "spindown":
         return _spindown(rising, solid)
     # Each landing takes one of these tokens.
@@ -41,9 +43,8 @@ def arrange(faces: Sequence[Face], solid: Solid, layout: str) -> Numbering:
     order = _paired(mates, twins=copies % 2 == 0)
     if len(order) <= _MOST_TO_IMPROVE:
         order = Swaps(_nearness(ups), _likeness(labels, copies), mates, order).descend()
-    values = [faces[index].value for index in tokens]
     if layout == "balanced":
-        return _balanced(tokens, values, solid, order)
+        return _balanced(tokens, [places[index] for index in tokens], solid, order)
     return Numbering(tuple(tokens[_counter_clockwise(order, ups, mates, labels)].tolist()))
 
 
@@ -130,4 +131,4 @@ def _spindown(rising: list[int], solid: Solid) -> Numbering:
     steps = np.flatnonzero(~touching[path[:-1], path[1:]]) + 1
     jumps = int((steps % len(rising) != 0).sum())
     note = f"no unbroken spindown was found on this solid: the count jumps at {jumps} of its steps"
-    return Numbering(tuple(order.tolist()) * (1 + twins), (note,) * bool(jumps))
+    return Numbering(tuple(order.tolist()) * (1 + twins), (note,) if jumps else ())

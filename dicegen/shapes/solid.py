@@ -1,6 +1,6 @@
 """A solid as a die: the ways it can land, and where each result is marked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,7 +37,10 @@ class Landing:
 
 @dataclass(frozen=True, eq=False)
 class Solid:
-    """`form` has size 1. `rounding` is the default edge radius as a share of the size."""
+    """`form` has size 1. `rounding` is the default edge radius as a share of the size.
+
+    `proportions` are the values of the options that shape it, whether given or by default.
+    """
 
     shape: str
     form: Form
@@ -45,6 +48,7 @@ class Solid:
     usual_size: float
     reading: str = "the face on top"
     rounding: float = 0.05
+    proportions: Mapping[str, float] = field(default_factory=dict)
 
 
 def solid_of(
@@ -53,10 +57,12 @@ def solid_of(
     usual_size: float,
     rounding: float,
     resting: Sequence[int] | None = None,
+    proportions: Mapping[str, float] | None = None,
 ) -> Solid:
     """The die that lands on the given flats, or on all, and is read from above."""
     landings = landings_of(form, resting)
-    return Solid(shape, form, landings, usual_size, _reading(form, landings), rounding)
+    reading = _reading(form, landings)
+    return Solid(shape, form, landings, usual_size, reading, rounding, proportions or {})
 
 
 def landings_of(form: Form, resting: Sequence[int] | None = None) -> tuple[Landing, ...]:

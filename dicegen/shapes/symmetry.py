@@ -44,7 +44,7 @@ def alike_flats(form: Planes, flats: Sequence[int]) -> Indices:
     kinds = np.arange(len(normals))
 
     def join(images: Indices) -> None:
-        while not np.array_equal(kinds, kinds[images]):
+        while not (np.array_equal(kinds, kinds[images]) and np.array_equal(kinds, kinds[kinds])):
             for one, other in ((kinds, kinds[images]), (kinds[images], kinds)):
                 np.minimum.at(kinds, one.copy(), other.copy())
             kinds[:] = kinds[kinds]

@@ -3,15 +3,34 @@
 from dataclasses import dataclass
 from typing import Any
 
+from dicegen.core.errors import CannotBeMet
 from dicegen.core.limits import MAX_SIZE_MM
 from dicegen.core.options.declare import Unreadable, choice, lengths, name, number, option, switch
 
 
-def _size(value: Any) -> float | tuple[float, ...]:
+def _size(value: Any) -> float | tuple[float, ...] | str:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        return f"{number(10, 1000, '%')(value):g}%"
     sizes = lengths(value, 1, MAX_SIZE_MM)
     if len(sizes) not in (1, 3):
-        raise Unreadable("it is neither one length nor three", "Write it like 16 or 13x20x23")
+        remedy = "Write it like 16, 120% or 13x20x23"
+        raise Unreadable("it is neither one length nor three", remedy)
     return sizes[0] if len(sizes) == 1 else sizes
+
+
+def size_in_mm(size: float | str | None, usual: float) -> float | None:
+    """The option `size`, which may be a percentage of a die's usual size."""
+    if not isinstance(size, str):
+        return size
+    millimetres = round(usual * float(size.removesuffix("%")) / 100, 2)
+    if not 1 <= millimetres <= MAX_SIZE_MM:
+        raise CannotBeMet(
+            f"{size} of {usual:g} mm is {millimetres:g} mm",
+            f"Use a --size that gives from 1 to {MAX_SIZE_MM:g} mm",
+            "size",
+            code="over-limit",
+        )
+    return millimetres
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -21,11 +40,11 @@ class SolidOptions:
     shape: str | None = option(
         name, "NAME", "a solid from 'dicegen list shapes' (default: by the number of faces)"
     )
-    size: float | tuple[float, ...] | None = option(
+    size: float | tuple[float, ...] | str | None = option(
         _size,
         "MM",
         "twice the distance from the centre to a face; a tetrahedron's height, a coin's "
-        "diameter, or 13x20x23 for a cuboid (default: by shape)",
+        "diameter, 13x20x23 for a cuboid, or 120% of the usual size (default: by shape)",
     )
     cut: float | None = option(
         number(0.2, 0.6),
@@ -33,7 +52,22 @@ class SolidOptions:
         "how much of the way to the centre a flattened-octahedron is cut (default: 0.423)",
     )
     length: float | None = option(
-        number(0.05, 10), "SHARE", "a flat-prism's length or a coin's thickness, over its size"
+        number(0.05, 10),
+        "SHARE",
+        "the length without caps, over the size, of a prism, barrel, shard, trapezohedron, "
+        "bipyramid or flat-prism; a coin's thickness (default: by shape)",
+    )
+    cap: float | None = option(
+        number(0.02, 10),
+        "SHARE",
+        "the height of a pointed cap, over the size, on a prism, barrel or shard "
+        "(default: too high to rest on)",
+    )
+    taper: float | None = option(
+        number(0.2, 1),
+        "SHARE",
+        "how much of their width a shard's faces lose; at 1 they meet in a point "
+        "(default: by the number of faces)",
     )
     edge: str | None = choice(("round", "chamfer", "sharp"), "edge style (default: round)")
     radius: float | None = option(
