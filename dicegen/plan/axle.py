@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from math import ceil, sqrt
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -26,6 +27,9 @@ _HEAD_PLAY = 0.05
 # The radius and length of the blunter cone in which each point ends.
 _TIP = (0.8, 0.35)
 
+# Corners as (radius, distance along the axle).
+Outline = list[tuple[float, float]]
+
 
 @dataclass(frozen=True)
 class Axle:
@@ -38,26 +42,44 @@ class Axle:
     recess: float
     bore: float
 
+    # Whether the heads are only as wide as a slim shaft needs, rather than as wide as fits.
+    slim_heads: ClassVar[bool] = False
+
     @classmethod
     def fitting(
         cls, rings: int, sides: int, size: float, rim: float, clearance: float
-    ) -> Axle | None:
+    ) -> Self | None:
         """For rings of at least so many sides, with `rim` left under each; None if too small."""
         apothem, gap = size / 2, clearance + CHORD_TOLERANCE
         recess = apothem - rim
-        head = recess - gap - _HEAD_PLAY
-        if head - _HOLD < _THINNEST_SHAFT + gap:
+        if recess - gap - _HEAD_PLAY - _HOLD < _THINNEST_SHAFT + gap:
             return None
+        ends, overlap = 2 * _SUNK + _SHORTEST_BEARING, gap + _HEAD_PLAY + _HOLD
+        wanted = cls.wanted_width(rings, sides, size, recess, gap)
+        width = ceil(2 * max(wanted, ends + 2 * overlap)) / 2
+        slim, slope = max(0.3 * apothem, _THINNEST_SHAFT) + gap, (width - ends) / 2
+        if cls.slim_heads:
+            recess = min(recess, slim + slope)
+        bore = min(max(slim, recess - slope), recess - gap - _HEAD_PLAY - _HOLD)
+        return cls(rings, size, width, gap, recess, bore)
+
+    @staticmethod
+    def usual_size(sides: int) -> float:
+        return 12.0 + sides
+
+    @staticmethod
+    def wanted_width(rings: int, sides: int, size: float, recess: float, gap: float) -> float:
         # On its point and a ring's edge, it tips onto its side if point x half length > apothem².
         # Standing so, the rings slide down toward the point and sideways by their play.
-        point = head - _TIP[0] + _TIP[1] - gap * sqrt(2)
-        steady = 2 * (apothem + gap) ** 2 / point / rings
-        legible = size * min(0.7, 2.4 * np.tan(np.pi / sides))
-        ends = 2 * _SUNK + _SHORTEST_BEARING
-        width = ceil(2 * max(steady, legible, ends + 2 * (recess - head + _HOLD))) / 2
-        slim = max(0.3 * apothem, _THINNEST_SHAFT) + gap
-        bore = min(max(slim, recess - (width - ends) / 2), head - _HOLD)
-        return cls(rings, size, width, gap, recess, bore)
+        point = recess - gap - _HEAD_PLAY - _TIP[0] + _TIP[1] - gap * sqrt(2)
+        steady = 2 * (size / 2 + gap) ** 2 / point / rings
+        legible = size * min(0.7, 2.4 * float(np.tan(np.pi / sides)))
+        return max(steady, legible)
+
+    @property
+    def half_span(self) -> float:
+        """From the middle to the outer side of the last ring."""
+        return self.middle_of(self.rings - 1) + self.width / 2
 
     @property
     def head(self) -> float:
@@ -79,20 +101,26 @@ class Axle:
         step = self.width / 2 - _SUNK
         neck = step - (self.recess - self.bore)
         beyond = self.width / 2 + 1
-        return _mirrored(
-            [(self.bore, neck), (self.recess, step), (self.recess, beyond), (0, beyond)]
-        )
+        half = [(self.bore, neck), (self.recess, step), (self.recess, beyond), (0, beyond)]
+        return _revolved(half, half)
 
     def spindle(self) -> Revolved:
-        """The axle itself: a shaft in each ring, a collar between two, and a point at each end."""
+        """The axle itself: a shaft in each ring, a collar between two, and its two ends."""
         step = self.width / 2 - _SUNK - self.recess + self.head + self.gap * sqrt(2)
         neck = step - (self.head - self.shaft)
         waist = [(self.head, -step), (self.shaft, -neck), (self.shaft, neck), (self.head, step)]
         outline = [(r, x + self.middle_of(at)) for at in range(self.rings) for r, x in waist]
-        end = self.middle_of(self.rings - 1) + self.width / 2
-        blunt = end + self.head - _TIP[0]
-        point = [(self.head, end), (_TIP[0], blunt), (0, blunt + _TIP[1])]
-        return _mirrored([corner for corner in outline if corner[1] > 0] + point)
+        half = [corner for corner in outline if corner[1] > 0]
+        return _revolved(*(half + end for end in self.ends()))
+
+    def ends(self) -> tuple[Outline, Outline]:
+        """What stands out on the left and on the right, each measured outward from the middle."""
+        point = self.point(self.half_span + self.head - _TIP[0])
+        return point, point
+
+    def point(self, blunt: float) -> Outline:
+        """A cone from the head, which turns blunter at the distance `blunt` from the middle."""
+        return [(self.head, self.half_span), (_TIP[0], blunt), (0, blunt + _TIP[1])]
 
     def ring_solid(self, sides: int) -> Solid:
         """A prism whose marks stand upright to someone who sees the axle from left to right."""
@@ -114,6 +142,6 @@ def ring_sides(faces: int) -> int:
     return max(4, faces * (1 + faces % 2))
 
 
-def _mirrored(half: list[tuple[float, float]]) -> Revolved:
-    profile = [(radius, -along) for radius, along in reversed(half)] + half
+def _revolved(left: Outline, right: Outline) -> Revolved:
+    profile = [(radius, -along) for radius, along in reversed(left)] + right
     return Revolved(np.array(profile), np.zeros(3), _ALONG)

@@ -15,20 +15,24 @@ from dicegen.core.faces import Face
 from dicegen.core.numbers import parse_number
 from dicegen.plan.cavity import cavity, removed
 from dicegen.plan.die import Plan, lying
+from dicegen.plan.estimate import with_estimate
 from dicegen.plan.inserts import LAYER, Insert, Seat, seat
 from dicegen.plan.interior import Interior
+from dicegen.plan.landing_odds import landing_chances
 from dicegen.plan.mass import PLASTIC, Mass
 from dicegen.shapes.arrays import Floats, carried
 from dicegen.shapes.forms import Polyhedron
 from dicegen.validation.clearance import validate_walls
 
 _TRAPPED = {"resin": "liquid resin", "sls": "nylon powder", "metal": "steel powder"}
-_AT_ODDS = {
+_CONFLICTS = {
     "balance": "would undo the bias",
     "fins": "is for resin, which the cavity would trap",
     "blanks": "is for casting, which copies the outside only",
     "order": "is for a print service, whose resin or powder the cavity would trap",
 }
+# A smaller rise in a result's chance, as a share of it, would not be noticed in an evening's play.
+_LEAST_GAIN = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +64,7 @@ def loaded(plan: Plan, dice: DiceSet) -> Plan:
         results = list(dict.fromkeys(str(face.text or face.outcome) for face in plan.die.faces))
         raise BadInput(
             f"cannot load {quoted(plan.die.name)} toward {quoted(label)}: no face shows that",
-            f"Use one of: {', '.join(results[:30])}" + ", ..." * (len(results) > 30),
+            f"Use one of: {', '.join(results[:30])}{', ...' if len(results) > 30 else ''}",
             "loaded",
             code="bad-value",
         )
@@ -74,8 +78,9 @@ def loaded(plan: Plan, dice: DiceSet) -> Plan:
     voids = (*part.voids, *chain(*load.hollows))
     blueprint = Blueprint((replace(part, voids=voids),), shells=1 + len(load.hollows))
     facts = _facts(plan, load, part.placement, way.up)
-    notes = (*_notes(plan, load, facts), *plan.notes)
-    return replace(plan, blueprint=blueprint, notes=notes, facts={**plan.facts, "loaded": facts})
+    notes = (*_notes(plan, load, facts), *_weak_load_warning(plan, load, showing), *plan.notes)
+    plan = replace(plan, blueprint=blueprint, notes=notes, facts={**plan.facts, "loaded": facts})
+    return with_estimate(plan, load.mass.centre)
 
 
 def _unloaded(plan: Plan, dice: DiceSet) -> Plan:
@@ -101,7 +106,7 @@ def _check_process(plan: Plan) -> None:
             "profile",
             code="conflict",
         )
-    for key, cause in _AT_ODDS.items():
+    for key, cause in _CONFLICTS.items():
         if plan.style.given().get(key):
             raise BadInput(
                 f"a loaded die cannot have --{key}, which {cause}",
@@ -172,7 +177,7 @@ def _strongest(plan: Plan, room: Interior, plain: Mass, up: Floats, bed: float) 
     if not chosen.cavity and not chosen.seat:
         raise CannotBeMet(
             f"{where} has no room for a cavity that can be printed",
-            "Use a larger --size" + " or --strength" * (strength < 1),
+            "Use a larger --size or --strength" if strength < 1 else "Use a larger --size",
             "size",
             code="does-not-fit",
         )
@@ -201,12 +206,14 @@ def _facts(plan: Plan, load: _Load, placement: Floats, up: Floats) -> dict[str, 
 
 
 def _notes(plan: Plan, load: _Load, facts: dict[str, Any]) -> list[str]:
-    means = ["a hidden cavity"] * bool(load.cavity) + ["a steel insert"] * bool(load.seat)
+    means = ["a hidden cavity"] if load.cavity else []
+    if load.seat:
+        means.append("a steel insert")
+    trapped = "" if plan.settings.process == "fdm" else ": resin or powder would be trapped"
     notes = [
         f"LOADED toward {facts['toward']} by {' and '.join(means)}, with its centre of mass "
         f"{facts['centre_of_mass_offset_mm']:.2f} mm off. It does not roll the odds of its faces",
-        "print it on a filament printer, at 100% infill and with no supports inside"
-        + ": resin or powder would be trapped" * (plan.settings.process != "fdm"),
+        f"print it on a filament printer, at 100% infill and with no supports inside{trapped}",
     ]
     if load.seat:
         insert = facts["insert"]
@@ -216,3 +223,21 @@ def _notes(plan: Plan, load: _Load, facts: dict[str, Any]) -> list[str]:
             f"and glue in {load.seat.insert.in_words}"
         )
     return notes
+
+
+def _weak_load_warning(plan: Plan, load: _Load, showing: list[int]) -> list[str]:
+    before, after = (
+        landing_chances(plan.solid, plan.engraving.body, centre)[showing].sum()
+        for centre in (np.zeros(3), load.mass.centre)
+    )
+    if after >= before * (1 + _LEAST_GAIN):
+        return []
+    remedies = ["a larger --size"]
+    if plan.settings.strength < 1:
+        remedies.insert(0, "a greater --strength")
+    if not load.seat:
+        remedies.append("--insert nut")
+    return [
+        f"warning: the load is too weak to matter: {plan.settings.loaded} should come up about "
+        f"{after:.1%} of the time, against {before:.1%} without it. Try {', or '.join(remedies)}"
+    ]

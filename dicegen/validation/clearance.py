@@ -4,20 +4,49 @@ from collections.abc import Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
-from manifold3d import Manifold, OpType
+from manifold3d import CrossSection, Manifold, OpType
 
 from dicegen.cad.blueprint import Primitive
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_booleans import primitive_manifold, to_manifold
+from dicegen.cad.survey import survey
 from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.shapes.arrays import rigid
+from dicegen.shapes.polygons import following
+
+_SHORTEST_FOOT = 0.5
 
 
 def validate_clearance(name: str, rings: Sequence[Mesh], axle: Mesh, clearance: float) -> None:
-    """Measure from each ring to the next and to the axle, and from that to the table."""
+    """Measure from each ring to the next and to the axle, and from that to the table.
+
+    The axle lies along x. The whole must also tip off both its ends.
+    """
     turning, spindle = [to_manifold(mesh) for mesh in rings], to_manifold(axle)
     pairs = [*pairwise(turning), *((ring, spindle) for ring in turning)]
     gaps = [one.min_gap(other, clearance) for one, other in pairs]
     _refuse(name, "gap", min(*gaps, float(axle.vertices[:, 2].min())), clearance)
+    for end in (-1, 1):
+        if _stays_on_end(rings, axle, end * clearance * 2**0.5):
+            raise CannotBeMet(
+                f"{quoted(name)} failed its checks: it could stay on one end, and give no result",
+                "Nothing was written. Try a smaller --radius or another --size",
+                code="gate-failed",
+            )
+
+
+def _stays_on_end(rings: Sequence[Mesh], axle: Mesh, slide: float) -> bool:
+    """Seen from the side, with each ring on a face, and slid by its play toward that end."""
+    meshes = [axle, *(ring.placed(rigid(np.eye(3), (slide, 0, 0))) for ring in rings)]
+    whole = Mesh.joined(meshes)
+    side = (whole.vertices - survey(whole).centre)[:, ::2]
+    (corners,) = CrossSection.hull_points(np.ascontiguousarray(side)).to_polygons()
+    ahead = following(corners)
+    sides = ahead - corners
+    under_the_centre = ((corners * sides).sum(axis=1) <= 0) & ((ahead * sides).sum(axis=1) >= 0)
+    # Chords of a rounded edge are too short to stand on.
+    sloping = np.abs(sides[:, 1]) > _SHORTEST_FOOT
+    return bool((under_the_centre & sloping & (corners[:, 0] * slide > 0)).any())
 
 
 def validate_walls(

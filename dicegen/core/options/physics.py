@@ -48,7 +48,7 @@ def _insert(value: Any) -> str:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class PhysicsOptions:
-    """loaded dice and rollers"""
+    """loaded dice, rollers and spinners"""
 
     loaded: str | None = option(_label, "LABEL", "bias the die toward this result")
     strength: float | None = option(
@@ -58,6 +58,14 @@ class PhysicsOptions:
         _insert, "STEEL", "also load it with a ball or a nut, or one of a size: ball:6, nut:M5"
     )
     roller: bool | None = switch("make the set as rings on one axle", whole_set=True)
+    spinner: bool | None = switch(
+        "make up to three dice as a spinning top, with a wheel for each", whole_set=True
+    )
+
+    @property
+    def on_axle(self) -> bool:
+        """Whether the dice are the rings of one object: a roller or a spinner."""
+        return bool(self.roller or self.spinner)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -66,3 +74,4 @@ class PhysicsDefaults(PhysicsOptions):
 
     strength: float = 1.0
     roller: bool = False
+    spinner: bool = False
