@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from manifold3d import Manifold, OpType
 
 from dicegen.cad.blueprint import Part, Primitive
-from dicegen.cad.mesh_booleans import with_additions
+from dicegen.cad.mesh_booleans import primitive_manifold, with_additions
 from dicegen.plan.interior import Interior, enclosed
 from dicegen.plan.mass import PLASTIC, Mass
 from dicegen.shapes.arrays import Floats
@@ -35,7 +36,7 @@ def cavity(
 
     def above(floor: float) -> list[Polyhedron]:
         pieces = [_above(piece, up, floor) for piece in (core, *grooves)]
-        return [piece for piece in pieces if piece] if pieces[0] else []
+        return _without_tunnels([piece for piece in pieces if piece]) if pieces[0] else []
 
     def height(voids: Sequence[Polyhedron]) -> float:
         return float((solid + removed(voids)).centre @ up)
@@ -54,6 +55,26 @@ def cavity(
     summit = main.vertices[heights > heights.max() - 1e-6].mean(axis=0)
     scale = _bisect(lambda scale: height([_scaled(main, summit, scale)]) > goal, 0, 1)
     return [_scaled(main, summit, scale)] if scale * np.ptp(heights) >= _THINNEST else []
+
+
+def _without_tunnels(pieces: list[Polyhedron]) -> list[Polyhedron]:
+    """The first piece, and those others that leave one plain hollow.
+
+    Round a deep pocket two grooves can meet outside the core, and leave a bar of plastic.
+    """
+
+    def is_plain(solids: list[Manifold]) -> bool:
+        union = Manifold.batch_boolean(solids, OpType.Add)
+        return union.genus() == 0 and len(union.decompose()) == 1
+
+    solids = list(map(primitive_manifold, pieces))
+    if is_plain(solids):
+        return pieces
+    kept = [0]
+    for index in range(1, len(pieces)):
+        if is_plain([solids[at] for at in (*kept, index)]):
+            kept.append(index)
+    return [pieces[at] for at in kept]
 
 
 def _above(piece: Planes, up: Floats, floor: float) -> Polyhedron | None:

@@ -15,7 +15,8 @@ _FREE, _NOT_CAST = "its {ring}s must not be joined to anything", "it cannot be c
 REFUSED = {
     "shape": _PRISMS,
     "cut": _PRISMS,
-    "caps": _PRISMS,
+    "cap": _PRISMS,
+    "taper": _PRISMS,
     "d4_artwork": _PRISMS,
     "length": "the width of its {ring}s follows from their --size, so that it falls on its side",
     "loaded": _NO_LOAD,

@@ -15,7 +15,9 @@ from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.core.limits import MAX_SIZE_MM
+from dicegen.core.options.solid import size_in_mm
 from dicegen.core.settings import Settings
+from dicegen.core.style import Style
 from dicegen.engraving.balance import balance
 from dicegen.engraving.engrave import engrave, lettering_for
 from dicegen.plan.axle import Axle, ring_sides
@@ -55,9 +57,10 @@ def _plan_rings(
     """All rings have one size, so that the axle lies level. One that must grow takes the rest."""
     kind = Spindle if role is Role.SPINNER else Axle
     sides = [ring_sides(len(die.faces)) for die in dice.dice]
-    profile, asked = rings[0].profile, rings[0].size
-    assert not isinstance(asked, tuple)
-    size, notes = asked or kind.usual_size(max(sides)), list[str]()
+    profile, usual = rings[0].profile, kind.usual_size(max(sides))
+    assert not isinstance(rings[0].size, tuple)
+    asked = size_in_mm(rings[0].size, usual)
+    size, notes = asked or usual, list[str]()
     rim = least_rim = profile.depth + profile.wall
     while True:
         sizes = chain([size], map(float, count(int(size) + 1)))
@@ -103,7 +106,8 @@ def _plan_ring(die: Die, dice: DiceSet, settings: Settings, axle: Axle, position
     size = axle.size if settings.size else None
     engraving = engrave(die.name, faces, solid, size, settings, lettering_for(dice, settings))
     notes = [*numbering.notes, *engraving.notes]
-    facts = {"fair_by_symmetry": True, "layout": settings.layout, **numbering.facts}
+    facts = {"across_mm": round(engraving.body.across, 2), **engraving.facts}
+    facts |= {"fair_by_symmetry": True, "layout": settings.layout, **numbering.facts}
     # A wheel that is heavier on one side makes a top wobble, so it is balanced unless told not to.
     if settings.balance or (isinstance(axle, Spindle) and settings.style.balance is None):
         balanced = balance(engraving, faces, solid, settings.profile)
@@ -115,7 +119,8 @@ def _plan_ring(die: Die, dice: DiceSet, settings: Settings, axle: Axle, position
     placement = rigid(turned, (axle.middle_of(position), 0, axle.size / 2))
     part = Part(engraving.body, tuple(chain(*engraving.pockets)), placement, voids=(axle.hole(),))
     blueprint = Blueprint((part,), genus=1)
-    return Plan(die, settings, solid, faces, engraving, blueprint, tuple(notes), facts)
+    pinned = Style(size=engraving.size, fit=settings.fit)
+    return Plan(die, settings, solid, faces, engraving, blueprint, tuple(notes), facts, pinned)
 
 
 def _rim(plan: Plan) -> float:
