@@ -1,6 +1,5 @@
 """`make`: dice to a folder of files."""
 
-import json
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from dicegen.api.dice import as_dice
 from dicegen.api.keywords import Options
 from dicegen.core.dice import DiceSet
 from dicegen.core.style import Style
+from dicegen.export.earlier_files import sealed
 from dicegen.export.folder import staged
 from dicegen.export.formats import formats_for
 from dicegen.formats.file_names import safe_stem
@@ -61,6 +61,6 @@ def make(
         staging = stack.enter_context(staged(target))
         plan = plan_set(dice)
         groups = stack.enter_context(closing(build_groups(plan, usable)))
-        manifest = write_set(plan, groups, wanted, staging, kernel).as_json()
-        notes = staging.publish((json.dumps(manifest, indent=2) + "\n").encode())
+        manifest = sealed(write_set(plan, groups, wanted, staging, kernel).as_json())
+        notes = staging.publish(manifest)
     return Made(target, manifest, tuple(notes))

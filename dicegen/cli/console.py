@@ -1,9 +1,12 @@
 """Writing to the terminal, or to whatever stands in for it."""
 
 import json
+import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
+
+from dicegen.core.errors import CannotBeMet
 
 
 def add_json_argument(parser: ArgumentParser) -> None:
@@ -17,13 +20,33 @@ def add_jobs_argument(parser: ArgumentParser) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2))
+    write_out(json.dumps(value, indent=2) + "\n")
 
 
 def print_sections(*sections: Iterable[str]) -> None:
     """Blocks of lines with an empty line between them. Empty blocks are left out."""
     blocks = ("\n".join(section) for section in sections)
-    print("\n\n".join(block for block in blocks if block))
+    write_out("\n\n".join(block for block in blocks if block) + "\n")
+
+
+def write_out(text: str = "") -> None:
+    """Write to standard output, and flush. A reader that has left, as `head` does, is no fault."""
+    try:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+    except OSError as error:
+        # Or else the interpreter would fail again as it flushes on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise no_output(str(error.strerror).lower()) from None
+
+
+def no_output(cause: str) -> CannotBeMet:
+    return CannotBeMet(
+        f"cannot write to standard output: {cause}",
+        "Send the output somewhere else",
+        code="cannot-write",
+    )
 
 
 def bar_character() -> str:

@@ -8,9 +8,11 @@ import signal
 import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
+from dicegen.cli.console import no_output, write_out
 from dicegen.core.errors import BadInput, DiceError, suggest
 from dicegen.version import __version__
 
@@ -56,36 +58,46 @@ def execute(words: Sequence[str]) -> int:
 def main(words: Sequence[str]) -> int:
     """Run one command and return its exit status."""
     try:
-        return execute(words)
-    except SystemExit as done:
-        return int(done.code or 0)
+        if sys.stdout is None:
+            raise no_output("it is closed")
+        try:
+            status = execute(words)
+        except SystemExit as done:
+            status = int(done.code or 0)
+        write_out()
+        return status
     except DiceError as refusal:
-        print(f"error: {refusal}", file=sys.stderr)
+        _complain(f"error: {refusal}")
         return refusal.exit_status
     except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
+        _complain("interrupted")
         return 130
+
+
+def _complain(message: str) -> None:
+    # After a hang-up there is no terminal to write to.
+    with suppress(OSError):
+        print(message, file=sys.stderr)
 
 
 def run() -> NoReturn:
     """The console script."""
     # Our matrices are tiny: starting a BLAS thread pool costs more than it could save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and no rubbish, so the collector need not look so often.
+    # Imports make many objects but no garbage, so the collector can run less often.
     gc.set_threshold(50_000)
     # Being told to stop tidies up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
+        # Under nohup, a hang-up stays ignored.
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    try:
-        status = main(sys.argv[1:])
-        sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader has left; keep the interpreter from flushing again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
-    # Spares the interpreter a last search of all that was imported.
+    status = main(sys.argv[1:])
+    # The collector would otherwise search every imported object once more at exit.
     gc.freeze()
     sys.exit(status)
 

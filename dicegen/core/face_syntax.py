@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
 
-from dicegen.core.errors import BadInput, quoted
+from dicegen.core.errors import BadInput, Code, quoted
 from dicegen.core.faces import Face, Kind
 from dicegen.core.limits import MAX_MARKS, MAX_SIDES
 from dicegen.core.mark import Mark
@@ -25,6 +25,10 @@ _PART = re.compile(
     )(?:\s*\*\s*(?P<copies>[0-9]{1,4}))?\s*""",
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
+_QUOTED = re.compile(r"'[^']+'|\"[^\"]+\"")
+_OTHER_RUN = re.compile(
+    r"[\[{(]?(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})[\]})]?", re.IGNORECASE
+)
 _LONGEST_ITEM = 1000
 _WORDS = {"blank": Kind.BLANK, "reroll": Kind.REROLL}
 
@@ -34,10 +38,46 @@ def split_list(written: str) -> list[str]:
     return [item.replace("\\,", ",").strip() for item in _UNESCAPED_COMMA.split(written)]
 
 
+def face_items(written: str) -> list[str]:
+    """The items of a list of faces. One that is typed in another way is read, or refused."""
+    items = split_list(written)
+    if len(items) > 1 and (ends := items[0][:1] + items[-1][-1:]) in ("[]", "{}", "()", "''", '""'):
+        # As Python or a dice roller has it; but `(a),(b)` is two labels.
+        if ends[1] not in items[0][1:]:
+            items = split_list(written.strip()[1:-1])
+        items = [item[1:-1] if _QUOTED.fullmatch(item) else item for item in items]
+    literal = "put text: before a label that is meant as it stands"
+    for item in items:
+        if not item or item.lower().startswith("text:") or parse_number(item) is not None:
+            continue
+        if span := _OTHER_RUN.fullmatch(item):
+            # Labels such as 1-2,3-4,5-6 stand for ranges of results, and so does a short one.
+            is_alone = sum(bool(_OTHER_RUN.fullmatch(other)) for other in items) == 1
+            if is_alone and abs(int(span[2]) - int(span[1])) >= len(items):
+                cause = f"{quoted(item)} would be one face"
+                raise _refusal(
+                    written, cause, f"Write {span[1]}..{span[2]}, or {literal}", "ambiguous"
+                )
+            continue
+        words = [word for word in re.split(r"[\s;|，、]+", item.strip("[]{}()")) if word]
+        is_list = len(items) == 1 or all(parse_number(word) is not None for word in words)
+        if len(words) > 1 and is_list and not _PICTURE.search(item) and _is_spaced_list(item):
+            cause = f"{quoted(item)} would be one face, as only commas part faces"
+            raise _refusal(
+                written, cause, f"Write {','.join(words)[:80]}, or {literal}", "ambiguous"
+            )
+    return items
+
+
+def _is_spaced_list(item: str) -> bool:
+    """Spaces around `..`, `=` or `:` part no faces."""
+    return not re.search(r"\s(?:\.\.|[=:])|(?:\.\.|[=:])\s", item)
+
+
 def parse_faces(written: str, folder: Path = Path()) -> tuple[Face, ...]:
     """One die's faces, such as `1,2,2,3`, `0..9` or `5:4,9:4,blank`."""
     faces: list[Face] = []
-    for position, item in enumerate(split_list(written), start=1):
+    for position, item in enumerate(face_items(written), start=1):
         if not item:
             raise _refusal(written, f"item {position} is empty", "Write blank for an empty face")
         faces += parse_item(item, folder)
@@ -225,7 +265,5 @@ def _count(text: str, written: str) -> int:
     return int(text)
 
 
-def _refusal(written: str, cause: str, remedy: str) -> BadInput:
-    return BadInput(
-        f"cannot read the faces {quoted(written)}: {cause}", remedy, "faces", code="bad-value"
-    )
+def _refusal(written: str, cause: str, remedy: str, code: Code = "bad-value") -> BadInput:
+    return BadInput(f"cannot read the faces {quoted(written)}: {cause}", remedy, "faces", code=code)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,9 +14,14 @@ Row = list[Cell]
 
 _MOST_TITLE_ROWS = 20
 _OUTCOME = re.compile(r"(?:outcome|result|value|roll|face|label|sum|total|event)s?")
-_WEIGHT = re.compile(
-    r"(?:weight|count|chance|percent|percentage|prob)s?|(?:probabilit|frequenc)(?:y|ies)|odds|ways"
+_WEIGHT = re.compile(r"(?:count|percent|percentage|prob|freq)s?|odds|ways|p")
+# These head weights even among other words, as in "Drop chance".
+_PLAINLY_WEIGHT = re.compile(
+    r"\b(?:weight(?:s|ing)?|chances?|probabili\w+|frequenc\w+|likelihood)\b|%", re.IGNORECASE
 )
+_TOTAL = re.compile(r"(?:grand|sub)?(?:totals?|sums?|summe|gesamt|totale|totaal)")
+_AVERAGE = re.compile(r"mean|average|avg")
+_NUMBERED_FACE = re.compile(r"(?:face|side)[0-9]+")
 _REMARKS = re.compile(r"(?:note|remark|comment|description)s?")
 _ROW_NUMBERS = re.compile(r"|no|nr|index|row|side|face|unnamed0")
 _DIE_NAME = re.compile(r"(?:d[0-9]+|die|dice|faces?)\b.*", re.IGNORECASE)
@@ -31,8 +37,15 @@ def heads_outcomes(cell: Cell) -> bool:
     return bool(_OUTCOME.fullmatch(_heading(cell)))
 
 
+def heads_totals(cell: Cell) -> bool:
+    return bool(_TOTAL.fullmatch(_heading(cell)))
+
+
 def heads_weights(cell: Cell) -> bool:
-    return cell.text == "%" or bool(_WEIGHT.fullmatch(_heading(cell)))
+    words = cell.text[:100].replace("_", " ")
+    if re.search(r"(?i)\b(?:die|dice)\b|^d ?%$", words):
+        return False
+    return bool(_PLAINLY_WEIGHT.search(words) or _WEIGHT.fullmatch(_heading(cell)))
 
 
 def columns_of(rows: Sequence[Row]) -> tuple[list[Column], list[str]]:
@@ -40,11 +53,10 @@ def columns_of(rows: Sequence[Row]) -> tuple[list[Column], list[str]]:
     if not rows:
         raise BadInput("every cell is empty", "Put a name above each die's faces", code="bad-file")
     header, *body = rows[_header_index(rows) :]
-    if all(map(_is_number, header)):
-        raise header[0].refusal(
-            "this row looks like faces, but the first row must name the dice",
-            "Add a row of names above it, and give each die a column",
-        )
+    _check_header(header)
+    totals = []
+    while not any(map(heads_weights, header)) and len(body) > 2 and _is_totals(body[-1], body[:-1]):
+        totals.append(f"The row {body.pop()[0].text!r} was not read as faces.")
     _check_footer(body)
     by_column: dict[int, list[Cell]] = {cell.column: [] for cell in header}
     for row in body:
@@ -68,17 +80,56 @@ def columns_of(rows: Sequence[Row]) -> tuple[list[Column], list[str]]:
     kept = [column for column in columns if column not in ignored]
     _check_second_header(kept)
     notes = [f"The column {column.header.text!r} was not read as a die." for column in ignored]
-    return kept, notes + _skipped_rows(body)
+    return kept, notes + totals + _skipped_rows(body)
+
+
+def _check_header(header: Row) -> None:
+    numbered = [cell for cell in header if _NUMBERED_FACE.fullmatch(_heading(cell))]
+    if len(numbered) > 1:
+        raise numbered[0].refusal(
+            "it names a face, so the dice seem to be in rows", "Give each die a column instead"
+        )
+    for cell in header:
+        if is_number(cell) or re.match(r"(?i)(?:blank|reroll)$|(?:svg|png|icon|pips):", cell.text):
+            raise cell.refusal(
+                "this row looks like faces or weights, but the first row must name the dice",
+                "Give each die a column under its name, or head two columns outcome and weight",
+            )
+
+
+def _heads_summary(cell: Cell) -> bool:
+    return heads_totals(cell) or bool(_AVERAGE.fullmatch(_heading(cell)))
+
+
+def _is_totals(row: Row, above: Sequence[Row]) -> bool:
+    """A row that is headed as one, and has numbers that sum up their columns."""
+    first, *others = row
+    if not others or not _heads_summary(first) or not all(map(is_number, others)):
+        return False
+    for cell in others:
+        column = [
+            number_in(c) or 0
+            for r in above
+            for c in r
+            if c.column == cell.column and not _heads_summary(r[0])
+        ]
+        total, shown = sum(column), number_in(cell) or 0
+        if shown != total and abs(shown * len(column) - total) > len(column) / 20:
+            raise first.refusal(
+                f"it looks like a row of totals, but {cell.text} is not the sum of its column",
+                "Delete the row, or write text: before the word if it is a face",
+            )
+    return True
 
 
 def _header_index(rows: Sequence[Row]) -> int:
     """Titles come first. They are narrower than the table, or an empty row sets them apart."""
     top = rows[:_MOST_TITLE_ROWS]
     for at, row in enumerate(top):
-        if any(map(heads_outcomes, row)) and any(map(heads_weights, row)):
+        if any(map(heads_outcomes, row)) and any(map(heads_weights, row)) and len(row) > 1:
             return at
     # A title may hold a number, as in `Version,2`, but it starts with a word.
-    words = next((at for at, row in enumerate(top) if not _is_word(row[0])), len(top))
+    words = next((at for at, row in enumerate(top) if not is_word(row[0])), len(top))
     widest = max(map(len, rows[:words]), default=0)
     # A title's commas can make it wider than the header, which is then the last row of words.
     if 0 < words < len(rows) and len(rows[words - 1]) >= max(2, *map(len, rows[words:])):
@@ -108,18 +159,22 @@ def _heading(cell: Cell) -> str:
     return re.sub(r"\(.*\)|[\W_]", "", cell.text[:100].lower())
 
 
-def _is_number(cell: Cell) -> bool:
-    return parse_number(cell.text.replace(",", ".").rstrip("% ")) is not None
+def number_in(cell: Cell) -> Fraction | None:
+    return parse_number(cell.text.replace(",", ".").rstrip("% "))
 
 
-def _is_word(cell: Cell) -> bool:
-    return not _is_number(cell) and not _FACE_SYNTAX.fullmatch(cell.text[:100])
+def is_number(cell: Cell) -> bool:
+    return number_in(cell) is not None
+
+
+def is_word(cell: Cell) -> bool:
+    return not is_number(cell) and not _FACE_SYNTAX.fullmatch(cell.text[:100])
 
 
 def _check_second_header(columns: Sequence[Column]) -> None:
     """A lone letter or symbol is a face; a word on top of every column of numbers may not be."""
     for _, cells in columns:
-        if len(cells) < 3 or not _is_word(cells[0]) or not all(map(_is_number, cells[1:])):
+        if len(cells) < 3 or not is_word(cells[0]) or not all(map(is_number, cells[1:])):
             return
         if len(cells[0].text) == 1 and cells[0].text != "-":
             return
@@ -133,10 +188,10 @@ def _check_second_header(columns: Sequence[Column]) -> None:
 def _check_footer(body: Sequence[Row]) -> None:
     for at in range(max(1, len(body) - _MOST_TITLE_ROWS), len(body)):
         first, *others = body[at]
-        if others or not _is_word(first):
+        if others or not is_word(first):
             continue
         is_prose = first.text.count(" ") > 1 and all(" " not in row[0].text for row in body[:at])
-        if is_prose or (_is_apart(body, at) and all(_is_number(row[0]) for row in body[:at])):
+        if is_prose or (_is_apart(body, at) and all(is_number(row[0]) for row in body[:at])):
             raise first.refusal(
                 "at the foot of the table, this may be a note or a face",
                 "Delete it, or write text: before it",

@@ -13,35 +13,54 @@ from dicegen.core.dice import DiceSet, Die, within_limit
 from dicegen.core.errors import BadInput, CannotBeMet, quoted
 from dicegen.core.faces import Face, Kind
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
+from dicegen.core.numbers import listed
 from dicegen.core.target import MAX_RESULTS, Target, read_weight
 from dicegen.design.csv_cells import EMPTY_CELL, Cell, cell_value, split_cells, unguarded
-from dicegen.design.csv_layout import Column, columns_of, heads_outcomes, heads_weights
+from dicegen.design.csv_doubts import doubtful_rows, refuse_other_meanings
+from dicegen.design.csv_layout import (
+    Column,
+    columns_of,
+    heads_outcomes,
+    heads_totals,
+    heads_weights,
+)
 from dicegen.design.faces import faces_of_item, label
 
-_TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?", re.IGNORECASE)
+_MOST_NAMED = 8
 
 
 def read_csv(text: str, name: str, folder: Path | None) -> DiceSet | Target:
     rows, delimiter = split_cells(text)
     columns, notes = columns_of(rows)
-    outcomes = [column for column in columns if heads_outcomes(column.header)]
     weights = [column for column in columns if heads_weights(column.header)]
-    if outcomes and weights:
+    if weights and len(columns) > 1:
+        # Of `count` and `probability`, the second is the weight.
+        others = [column for column in columns if column is not weights[-1]]
+        outcomes = next((c for c in others if heads_outcomes(c.header)), others[0])
         if len(columns) > 2:
-            other = next(c for c in columns if c is not outcomes[0] and c is not weights[0])
-            raise other.header.refusal(
-                "a target distribution has only a column of outcomes and one of weights",
-                "Delete this column, or give the columns other names if they are dice",
+            raise next(c for c in others if c is not outcomes).header.refusal(
+                f"with {quoted(weights[-1].header.text)} the table is a target, "
+                "which has only a column of outcomes and one of weights",
+                "Delete this column, or put die in each column's name if they are dice",
             )
-        target = _target(outcomes[0], weights[0], delimiter, folder)
-        return replace(target, name=name, notes=(*notes, *target.notes))
+        target = _target(outcomes, weights[-1], delimiter, folder)
+        read_as = (
+            f"The table was read as a target: {len(target.faces)} results under "
+            f"{quoted(outcomes.header.text)}, with weights under {quoted(weights[-1].header.text)}."
+        )
+        return replace(target, name=name, notes=(*notes, read_as, *target.notes))
     if len(columns) > MAX_DICE:
         raise BadInput(
             f"there are {len(columns)} columns", f"Use at most {MAX_DICE} dice", code="over-limit"
         )
     filled = {cell.row for column in columns for cell in column.cells}
     dice = within_limit(_die(column, filled, delimiter, folder) for column in columns)
-    return replace(DiceSet.of(name, dice), notes=tuple(notes))
+    refuse_other_meanings(columns)
+    named = [f"{quoted(die.name)} with {len(die.faces)} faces" for die in dice[:_MOST_NAMED]]
+    if len(dice) > _MOST_NAMED:
+        named.append(f"{len(dice) - _MOST_NAMED} more")
+    read_as = f"The table was read as a die in each column: {listed(named)}."
+    return replace(DiceSet.of(name, dice), notes=(*notes, read_as, *doubtful_rows(columns)))
 
 
 def _die(column: Column, filled_rows: set[int], delimiter: str, folder: Path | None) -> Die:
@@ -86,7 +105,7 @@ def _target(outcomes: Column, weights: Column, delimiter: str, folder: Path | No
                     "Give each result its own row",
                     code="bad-value",
                 )
-        if _TOTAL.fullmatch(outcome) and cell is outcomes.cells[-1]:
+        if heads_totals(cell) and cell is outcomes.cells[-1]:
             if abs(2 * exact[-1] - sum(exact)) > exact[-1] / 50:
                 raise cell.refusal(
                     "it looks like a row of totals, but is not the sum of the others",

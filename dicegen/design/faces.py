@@ -107,7 +107,7 @@ def _marks(listed: Any, folder: Path | None) -> list[Mark]:
             'Write them like marks = [2, { icon = "sword", scale = 0.8 }]',
             code="bad-value",
         )
-    marks = []
+    marks: list[Mark] = []
     for item in listed:
         if isinstance(item, dict):
             item = {key.strip().lower(): value for key, value in item.items()}

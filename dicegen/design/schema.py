@@ -9,7 +9,7 @@ from typing import Any
 
 from dicegen.core.dice import DiceSet, Die, within_limit
 from dicegen.core.errors import BadInput, quoted, suggest
-from dicegen.core.face_syntax import split_list
+from dicegen.core.face_syntax import face_items
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.numbers import parse_number
@@ -94,7 +94,7 @@ def _die(table: Table, number: int, text: str, folder: Path | None) -> Die:
                     f"{key} applies to the whole set", "Move it under style", code="conflict"
                 )
         listed = table.get("faces")
-        items = split_list(listed) if isinstance(listed, str) else listed
+        items = face_items(listed) if isinstance(listed, str) else listed
         if not isinstance(items, list):
             raise BadInput(
                 "there is no list of faces", "Add one, like faces = [1, 2, 3]", code="bad-file"

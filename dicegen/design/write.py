@@ -16,15 +16,15 @@ from dicegen.core.face_syntax import reads_back, write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
-from dicegen.formats.file_names import is_device
+from dicegen.formats.file_names import safe_stem
 from dicegen.version import FORMAT
 
-ASSET_FOLDER = "assets"
+DESIGN, ASSET_FOLDER = "design.toml", "assets"
 MAX_DESIGN_BYTES = 1_000_000
 MAX_ASSET_BYTES = 100_000_000
 
 
-def design_files(dice: DiceSet, name: str = "design.toml") -> dict[str, bytes]:
+def design_files(dice: DiceSet, name: str = DESIGN) -> dict[str, bytes]:
     """The design file, and every font and artwork that it needs, by relative path.
 
     The ending of `name` chooses TOML, JSON or CSV.
@@ -61,9 +61,8 @@ class _Assets:
     def name(self, path: Path) -> str:
         if path not in self._names:
             content = _read_asset(path)
-            stem = re.sub(r"[^a-z0-9]+", "-", path.stem.lower())[:60].strip("-") or "file"
-            stem += "-file" if is_device(stem) else ""
-            suffix = re.sub(r"[^a-z0-9.]", "", path.suffix.lower())[:10].rstrip(".")
+            stem = safe_stem(path.stem.lower())
+            suffix = f".{safe_stem(path.suffix.lower()[:10])}" if path.suffix else ""
             name, copy = f"{ASSET_FOLDER}/{stem}{suffix}", 1
             while self.files.setdefault(name, content) != content:
                 copy += 1

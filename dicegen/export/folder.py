@@ -8,11 +8,13 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
-from dicegen.core.errors import BadInput, CannotBeMet, quoted
-from dicegen.formats.manifest_reader import DAMAGE, MANIFEST, checksum, read_manifest
+from dicegen.core.errors import BadInput, CannotBeMet
+from dicegen.export.earlier_files import make_way, manifest_bytes
+from dicegen.formats.manifest_reader import MANIFEST
 
 _STAGING_PREFIX = ".dicegen-staging-"
 
@@ -24,7 +26,6 @@ class Staging:
         self._folder = folder
         self._scratch = scratch
         self._waiting: dict[str, Path] = {}
-        self._earlier = _recorded_files(folder)
         self.checksums: dict[str, str] = {}
 
     def add(self, name: str, data: bytes) -> str:
@@ -39,17 +40,17 @@ class Staging:
     def read(self, name: str) -> bytes:
         return self._waiting[name].read_bytes()
 
-    def publish(self, manifest: bytes) -> list[str]:
+    def publish(self, manifest: dict[str, Any]) -> list[str]:
         """Move everything into place, and say what became of earlier files."""
-        self.add(MANIFEST, manifest)
-        leaving, notes = self._make_way()
+        self.add(MANIFEST, manifest_bytes(manifest))
+        leaving, notes = make_way(self._folder, self._scratch, self.checksums)
         moves = leaving + [(path, self._folder / name) for name, path in self._waiting.items()]
         # The old manifest leaves first and the new one comes last, so even a run that is killed
         # here leaves no manifest that disagrees with its files.
         started = []
         try:
             for source, target in moves:
-                target.parent.mkdir(exist_ok=True)
+                target.parent.mkdir(parents=True, exist_ok=True)
                 started.append((source, target))
                 source.replace(target)
         except BaseException:
@@ -57,37 +58,10 @@ class Staging:
                 if not os.path.lexists(source):
                     target.replace(source)
             raise
+        for source, _ in leaving:
+            with suppress(OSError):
+                source.parent.rmdir()
         return notes
-
-    def _make_way(self) -> tuple[list[tuple[Path, Path]], list[str]]:
-        """Our own earlier files go. Edited ones are kept, and other people's are never touched."""
-        moves: list[tuple[Path, Path]] = []
-        stale, notes = [], []
-        for name in dict.fromkeys([MANIFEST, *self._earlier, *self._waiting]):
-            path = self._folder / name
-            if not os.path.lexists(path):
-                continue
-            found = checksum(path)
-            known = (self._earlier.get(name), self.checksums.get(name))
-            if found and (found in known or (name == MANIFEST and self._earlier)):
-                moves.append((path, self._scratch / f"old-{len(moves)}"))
-                stale += [name] * (name not in self._waiting)
-            elif name in self._waiting and name in self._earlier and found:
-                names = (path.with_name(f"{path.stem}.edited-{n}{path.suffix}") for n in count(1))
-                moves.append((path, next(n for n in names if not os.path.lexists(n))))
-                notes.append(f"kept your edited {name} as {moves[-1][1].name}")
-            elif name in self._waiting:
-                raise CannotBeMet(
-                    f"{quoted(path)} is in the way, and dicegen did not write it",
-                    "Move it, or choose another folder with -o",
-                    "output",
-                    code="in-the-way",
-                )
-        if stale:
-            notes.append(
-                f"removed what an earlier run wrote and this one did not: {', '.join(stale)}"
-            )
-        return moves, notes
 
 
 @contextmanager
@@ -120,16 +94,13 @@ def staged(folder: Path) -> Iterator[Staging]:
 def _locked(folder: Path) -> Iterator[None]:
     """Create the folder, and wait until no other run is writing to it."""
     if sys.platform == "win32":
-        import msvcrt
+        from filelock import FileLock
 
         folder.mkdir(parents=True, exist_ok=True)
-        with (folder / ".dicegen-lock").open("wb") as lock:
-            while True:
-                with suppress(OSError):
-                    msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
-                    break
+        with FileLock(folder / ".dicegen-lock"):
             yield
     else:
+        # Here the folder itself can be locked, which spares filelock's slow import.
         import fcntl
 
         while True:
@@ -143,13 +114,3 @@ def _locked(folder: Path) -> Iterator[None]:
                     return
             finally:
                 os.close(handle)
-
-
-def _recorded_files(folder: Path) -> dict[str, str]:
-    """The files, with their checksums, that the folder's manifest says dicegen wrote."""
-    try:
-        recorded = dict(read_manifest(folder)["sha256"])
-        inside = folder.resolve()
-        return {n: s for n, s in recorded.items() if inside in (folder / n).resolve().parents}
-    except (BadInput, *DAMAGE):
-        return {}

@@ -1,22 +1,21 @@
 """Users' names as file names that are safe on every system."""
 
 import re
+import sys
 import unicodedata
 
-_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)
+from pathvalidate import sanitize_filename
+
 _LONGEST_BYTES = 100
 
 
 def safe_stem(name: str) -> str:
     """A name that stays inside its folder: `../x` becomes `x`, and `CON` becomes `CON_`."""
-    stem = re.sub(r"[^\w+-]+", "-", unicodedata.normalize("NFC", name)).strip("-")
-    stem = stem.encode()[:_LONGEST_BYTES].decode(errors="ignore") or "dice"
-    return stem + "_" if is_device(stem) else stem
-
-
-def is_device(stem: str) -> bool:
-    """Windows takes a file of this name for a device, whatever its ending."""
-    return bool(_DEVICE.match(stem))
+    encoding = sys.getfilesystemencoding()
+    # Where file names must be ASCII, ü becomes u.
+    letters = unicodedata.normalize("NFC" if encoding == "utf-8" else "NFKD", name)
+    words = re.sub(r"[^\w+-]+", "-", letters.encode(encoding, "ignore").decode(encoding)).strip("-")
+    return sanitize_filename(words or "dice", max_len=_LONGEST_BYTES, fs_encoding="utf-8")
 
 
 class Stems:

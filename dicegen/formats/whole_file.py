@@ -9,7 +9,7 @@ from dicegen.core.errors import BadInput, quoted
 
 def write_whole(path: Path, content: bytes, field: str) -> None:
     """All at once, so that a failure leaves any earlier file as it was."""
-    scratch = path.with_name(f".dicegen-{os.getpid()}.part")
+    scratch = path.with_name(f".dicegen-{os.urandom(8).hex()}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch.write_bytes(content)

@@ -25,7 +25,7 @@ def with_face_options(dice: DiceSet) -> DiceSet:
 def palette_of(dice: DiceSet) -> tuple[str, ...]:
     """The colours that marks have of their own, as they first appear."""
     faces = (face for die in dice.dice for face in die.faces)
-    colours = (own.colour for face in faces for own in (face, *face.group))
+    colours = (c for face in faces for c in (face.colour, *(m.colour for m in face.group)))
     return tuple(dict.fromkeys(filter(None, colours)))
 
 

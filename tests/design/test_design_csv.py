@@ -135,3 +135,73 @@ def test_written_labels_cannot_run_as_formulas():
 def test_no_table_gives_a_traceback(parts):
     with suppress(DiceError):
         assert dicegen.dice(read("".join(parts)), time_limit=0.2).dice
+
+
+@pytest.mark.parametrize("header", ["damage,probability", "Item,Drop chance (%)", "count,weight"])
+def test_a_column_of_weights_makes_a_target_whatever_the_other_is_called(header):
+    target = read(f"{header}\n1,0.5\n2,0.3\n3,0.2\n")
+    assert target.distribution == {1: Fraction(1, 2), 2: Fraction(3, 10), 3: Fraction(1, 5)}
+    assert "read as a target: 3 results" in target.notes[0]
+
+
+@pytest.mark.parametrize("footer", ["Total,5,8", "Sum:,5,8\nMean,1.67,2.67"])
+def test_a_row_of_totals_is_left_out(footer):
+    table = f"side,low,high\n1,1,1\n2,2,3\n3,2,4\n{footer}\n"
+    assert columns(table) == {"low": "1,2,2", "high": "1,3,4"}
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("Yes\nNo\nMaybe\nAgain\n", "row of 'Yes' was read as the header"),
+        ("My weather die\nWeather\nSun\nRain\nSnow\n", "that of 'Weather' as the first faces"),
+        (
+            "low,high\n1,1\n2,3\n2,4\n5,8\n",
+            "Row 5 was read as faces, though it may be a row of totals",
+        ),
+        ("a,b\nhit,1\na,b\nmiss,2\n", "Row 3 was read as faces, though it repeats the header"),
+        ("red,a,b,c,d\nblue,e,f,g,h\ngreen,i,j,k,l\n", "If the row of 'blue' is one"),
+    ],
+)
+def test_a_doubtful_row_is_named_in_a_note(text, named):
+    assert named in " ".join(read(text).notes)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("My dice;;;;;;\nRed;1;2;3;4;5;6\nBlue;0;0;1;1;2;2\n", "each die a column"),
+        ("Die,Face 1,Face 2\nRed,hit,miss\nBlue,hit,hit\n", "seem to be in rows"),
+        ("Die,a,b,c,d\nRed,1,2,3,4\nBlue,0,0,1,1\n", "each die a column"),
+        ("outcome,miss,hit\nweight,5,3\n", "read in columns"),
+        ("miss,5\nhit,3\ncrit,1\n", "B1.*must name the dice"),
+        ("Wurf,Anteil\n1,0.5\n2,0.3\n3,0.2\n", "B1.*may be chances"),
+        ("side,a\n1,1\n2,2\n3,2\nTotal,7\n", "A5.*not the sum"),
+        ("item,price,weight\naxe,3,1\nbow,5,2\n", "B1.*only a column of outcomes"),
+    ],
+)
+def test_a_table_that_may_mean_something_else_is_refused(text, message):
+    with pytest.raises(BadInput, match=message) as refusal:
+        read(text)
+    assert refusal.value.code == "ambiguous"
+
+
+def test_a_chance_die_is_a_die():
+    assert columns("Chance die,d%\n1,10\n2,20\n") == {"Chance die": "1,2", "d%": "10,20"}
+
+
+def test_make_says_how_it_read_a_table(run, tmp_path):
+    (tmp_path / "a.csv").write_text("low\n1\n2\n")
+    out = run("make", "a.csv", "--format", "stl").out
+    assert "The table was read as a die in each column: 'low' with 2 faces.\n" in out
+
+
+def test_text_that_is_not_unicode_gets_a_note_and_can_be_overridden(run, tmp_path):
+    (tmp_path / "a.csv").write_bytes("outcome,weight\nблеск,5\nудар,3\n".encode("cp1251"))
+    out = run("odds", "a.csv").out
+    assert "блеск" in out and "was read as cp1251" in out
+    out = run("odds", "a.csv", "--encoding", "cp1252").out
+    assert "áëåñê" in out and "was read as cp" not in out
+    assert "no encoding 'klingon'" in run("odds", "a.csv", "--encoding", "klingon").err
+    assert "not text in utf-8" in run("odds", "a.csv", "--encoding", "utf-8").err
+    assert "none is named" in run("odds", "d6", "--encoding", "utf-8").err

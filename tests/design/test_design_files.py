@@ -69,7 +69,7 @@ def test_the_sample():
 )
 def test_files_as_people_save_them(name, change):
     clean = design_files(read(TOML), name)[name].decode()
-    assert read(change(clean), name) == read(TOML)
+    assert replace(read(change(clean), name), notes=()) == read(TOML)
 
 
 @pytest.mark.parametrize("name", NAMED_SETS)
@@ -124,7 +124,7 @@ def test_assets_travel_under_safe_names_and_keep_their_labels(tmp_path):
     dice = dice.styled(Style(font=paths[3]))
     assert list(design_files(dice)) == [
         "design.toml",
-        *("assets/" + n for n in ("f.ttf", "my-logo.svg", "my-logo-2.svg", "con-file.svg")),
+        *("assets/" + n for n in ("f.ttf", "my-logo.svg", "my-logo-2.svg", "con_.svg")),
     ]
     save_design(dice, tmp_path / "out/set.toml")
     (tmp_path / "out").rename(tmp_path / "moved")
@@ -209,7 +209,7 @@ def test_a_manifest_is_not_a_design():
         ("a.json", b'{"dice": [], "dice": []}', "twice"),
         ("a.json", b'{"name": "\\ud800", "dice": [{"faces": [1]}]}', "name"),
         ("a.csv", b"PK\x03\x04", "workbook"),
-        ("a.csv", b"", "nothing"),
+        ("a.csv", b"", "the file is empty"),
         ("a.stl", b"solid", "not a design file"),
     ],
     ids=lambda value: str(value)[:20],

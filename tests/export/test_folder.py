@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def snapshot(folder="out"):
 
 def assert_matches_manifest(folder="out"):
     recorded = manifest_of(folder)["sha256"]
-    visible = {path.name for path in Path(folder).glob("[!.]*")}
+    visible = {path.name for path in Path(folder).glob("[!.]*") if "earlier" not in path.name}
     assert visible == {*recorded, "manifest.json"}
     for name, checksum in recorded.items():
         assert sha256(Path(folder, name).read_bytes()).hexdigest() == checksum
@@ -83,7 +84,7 @@ def test_a_killed_run_leaves_the_earlier_files_and_the_next_run_tidies_up(run, b
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_changes_nothing(before, name):
     process = subprocess.Popen([*COMMAND, "rpg", "-o", "out"], stderr=subprocess.PIPE, text=True)
     while not list(Path("out").glob(".*/0")):
@@ -156,3 +157,70 @@ def test_any_name_stays_inside_the_folder(tmp_path, monkeypatch, name):
 def test_names_that_differ_only_in_case_get_different_files():
     stems = Stems()
     assert [stems.claim(name) for name in ("a b", "A/B", "a-b-2")] == ["a-b", "A-B-2", "a-b-2-2"]
+
+
+def test_another_design_in_the_folder_is_kept_once(run):
+    assert run("make", "--faces", "1,1", *STL).status == 0
+    first = Path("out/design.toml").read_bytes()
+    assert "kept" not in run("make", "--faces", "1,1", *STL).out
+    assert "kept its design.toml as design.earlier-1.toml" in run("make", "d2", *STL).out
+    assert Path("out/design.earlier-1.toml").read_bytes() == first
+    for faces in ("1,1", "1,2"):
+        run("make", "--faces", faces, *STL)
+    assert [path.read_bytes() for path in Path("out").glob("design.earlier-*")].count(first) == 1
+
+
+def test_an_earlier_design_keeps_its_artwork(run):
+    square = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V{}z"/></svg>'
+    )
+    for height in (9, 5):
+        Path("art.svg").write_text(square.format(height))
+        assert run("make", "--faces", "1,svg:art.svg", *STL).status == 0
+    earlier = dicegen.dice("out/earlier-1/design.toml").faces[0][1]
+    assert earlier.svg.read_text() == square.format(9)
+    assert Path("out/assets/art.svg").read_text() == square.format(5)
+
+
+def test_an_edited_manifest_is_kept(run, before):
+    assert "manifest." not in run("make", "d6", *STL).out.replace("manifest.json\n", "")
+    edited = Path("out/manifest.json").read_text().replace('"notes": []', '"notes": ["mine"]', 1)
+    Path("out/manifest.json").write_text(edited)
+    assert "kept your edited manifest.json" in run("make", "d6", *STL).out
+    assert Path("out/manifest.edited-1.json").read_text() == edited
+
+
+def test_threads_that_save_into_one_folder_do_not_swap_files(tmp_path):
+    sets = {f"d{sides}": dicegen.dice(f"d{sides}") for sides in range(2, 10)}
+
+    def save(name):
+        for _ in range(15):
+            dicegen.save_design(sets[name], tmp_path / f"{name}.toml", force=True)
+            assert f'name = "{name}"' in (tmp_path / f"{name}.toml").read_text()
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(save, sets))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_step_process_dies_with_its_parent(run):
+    process = subprocess.Popen([*COMMAND, "d120", "-o", "out"])
+    while not list(Path().glob("out/.*/0")):
+        assert process.poll() is None
+        time.sleep(0.01)
+    (child,) = Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text().split()
+    # A stopped process cannot notice that its pipe has closed: only a signal can end it.
+    while "libTK" not in Path(f"/proc/{child}/maps").read_text():
+        time.sleep(0.01)
+    os.kill(int(child), signal.SIGSTOP)
+    process.kill()
+    process.wait()
+    for _ in range(3000):
+        try:
+            if "zombie" in Path(f"/proc/{child}/status").read_text():
+                return
+        except OSError:
+            return
+        time.sleep(0.01)
+    os.killpg(int(child), signal.SIGKILL)
+    pytest.fail("the STEP process outlived its parent")
