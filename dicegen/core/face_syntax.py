@@ -1,6 +1,7 @@
 """Faces as they are written: `LABEL[=VALUE][:DOTS]`, runs and the reserved words."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from itertools import groupby
 from pathlib import Path
@@ -205,7 +206,22 @@ def write_face(face: Face) -> str:
 
 
 def write_faces(faces: tuple[Face, ...]) -> str:
-    return ",".join(write_face(face).replace(",", "\\,") for face in faces)
+    items = [write_face(face) for face in faces]
+    with suppress(BadInput):
+        if face_items(joined := _joined(items)) == items:
+            return joined
+    # Spaces or brackets in a label could be taken for another way to write a list.
+    plain = [
+        face.kind is Kind.TEXT and item == face.text
+        for face, item in zip(faces, items, strict=True)
+    ]
+    return _joined(
+        [f"text:{item}" if is_plain else item for item, is_plain in zip(items, plain, strict=True)]
+    )
+
+
+def _joined(items: list[str]) -> str:
+    return ",".join(item.replace(",", "\\,") for item in items)
 
 
 def reads_back(face: Face) -> bool:

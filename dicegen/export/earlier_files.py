@@ -109,6 +109,6 @@ def _recorded_files(folder: Path, coming: Mapping[str, str]) -> dict[str, str]:
         }
     except (BadInput, *DAMAGE):
         return {}
-    # A manifest of format 1 has no checksum of its own, so it may have been edited.
+    # An older manifest has no checksum of its own, so it may have been edited.
     unedited = sha256(manifest_bytes(sealed(manifest))).hexdigest()
     return recorded and recorded | {MANIFEST: unedited if _OWN_CHECKSUM in manifest else ""}

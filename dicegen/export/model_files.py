@@ -63,6 +63,10 @@ class ModelWriter:
         if model.inlay and "stl" in self._formats:
             name = self.stems.claim(f"{stem}-{Role.INLAY}") + ".stl"
             files[Role.INLAY.value] = self._staging.add(name, stl_bytes(model.inlay.mesh))
+            for volume in printable.volumes[1:] if len(printable.volumes) > 2 else ():
+                key = f"{Role.INLAY}-{volume.extruder}"
+                name = self.stems.claim(f"{stem}-{key}") + ".stl"
+                files[key] = self._staging.add(name, stl_bytes(volume.mesh))
         return files
 
     def finish(self, leave: int = 0) -> None:

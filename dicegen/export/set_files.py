@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from dicegen.cad.step_worker import StepWorker
 from dicegen.design.write import design_files
+from dicegen.export.extruders import Extruders
 from dicegen.export.folder import Staging
 from dicegen.export.formats import options_for_3mf
 from dicegen.export.manifest import DieEntry, Manifest, PartEntry, PlateEntry
@@ -41,6 +42,7 @@ class _SetWriter:
         self._dice, self._settings = plan.source, plan.settings
         self._formats, self._staging = formats, staging
         self.models = ModelWriter(plan.settings, formats, staging, kernel)
+        self._extruders = Extruders()
         self._entries: list[DieEntry] = []
         self._assemblies: dict[str, PartEntry] = {}
         self._files: dict[str, str] = {}
@@ -103,8 +105,7 @@ class _SetWriter:
 
     def _write(self, part: PrintedPart, group: BuiltGroup, stem: str) -> dict[str, str]:
         model, settings = part.model, part.plan.settings
-        meshes = (model.mesh, model.inlay.mesh) if model.inlay else (model.mesh,)
-        printable = Printable(model.name, meshes, settings.colours)
+        printable = self._extruders.printable(part)
         if "3mf" in self._formats:
             self._for_plates.append((printable, settings.copies))
         files = self.models.write(model, printable, stem)
@@ -121,7 +122,7 @@ class _SetWriter:
 
         plates = write_plates(self._settings, self._for_plates, self._staging, self.models.stems)
         self._files |= {plate_key(at): plate.file for at, plate in enumerate(plates, start=1)}
-        self._notes += plate_notes(plates)
+        self._notes += plate_notes(plates) + self._extruders.notes(self._settings.slicer)
         return plates
 
     def _with_step_notes(self, entry: DieEntry) -> DieEntry:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dicegen.cad.blueprint import BODY, MARKS
 from dicegen.cad.mesh import Mesh
 from dicegen.core.colours import rgb
 
@@ -31,11 +32,9 @@ def glb_bytes(name: str, meshes: Sequence[Mesh], colours: tuple[str, ...]) -> by
         return len(views) - 1
 
     primitives, materials = [], list[dict[str, Any]]()
-    for what, chosen, colour in zip(
-        ("body", "marks"), (~mesh.marked, mesh.marked), colours[:2], strict=True
-    ):
-        if not chosen.any():
-            continue
+    for material in np.unique(mesh.materials).tolist():
+        chosen, colour = mesh.materials == material, colours[material]
+        what = {BODY: "body", MARKS: "marks"}.get(material, f"marks {colour}")
         used, corners = np.unique(mesh.triangles[chosen], return_inverse=True)
         points = mesh.vertices[used].astype("<f4")
         position = stored(

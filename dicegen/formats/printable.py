@@ -1,19 +1,31 @@
 """What the writers of mesh files are given."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from dicegen.cad.mesh import Mesh
 
 
-class Printable:
-    """One object for a slicer. `meshes` are the body and any inlay, and `colours` theirs."""
+class Volume(NamedTuple):
+    """A body, or its inlay of one colour. Extruders count from 1."""
 
-    def __init__(self, name: str, meshes: tuple[Mesh, ...], colours: tuple[str, ...]) -> None:
-        self.name, self.meshes, self.colours = name, meshes, colours
+    name: str
+    mesh: Mesh
+    colour: str
+    extruder: int
+
+
+@dataclass(frozen=True, eq=False)
+class Printable:
+    """One object for a slicer: the body, then any inlays. `colours` are those of the materials."""
+
+    name: str
+    volumes: tuple[Volume, ...]
+    colours: tuple[str, ...]
 
     @property
-    def part_names(self) -> list[str]:
-        return [self.name, f"{self.name} inlay"][: len(self.meshes)]
+    def meshes(self) -> list[Mesh]:
+        return [volume.mesh for volume in self.volumes]
 
 
 class Placed(NamedTuple):

@@ -42,7 +42,7 @@ class _Document:
     def materials(self, printable: Printable) -> int:
         bases = "".join(
             f'<base name={_attribute(name)} displaycolor="{colour.upper()}"/>\n'
-            for name, colour in zip(printable.part_names, printable.colours, strict=False)
+            for name, _, colour, _ in printable.volumes
         )
         return self.add("basematerials", "", bases)
 
@@ -77,9 +77,9 @@ def _for_prusa(document: _Document, printable: Printable, copies: int) -> list[i
         ' type="object"', name=printable.name, fill_density="100%", fill_pattern="rectilinear"
     )
     first = 0
-    for index, (name, mesh) in enumerate(zip(printable.part_names, printable.meshes, strict=True)):
+    for name, mesh, _, extruder in printable.volumes:
         last = first + len(mesh.triangles) - 1
-        own = _settings(' type="volume"', name=name, **_extruder(printable, index + 1))
+        own = _settings(' type="volume"', name=name, **_extruder(printable, extruder))
         text += f'<volume firstid="{first}" lastid="{last}">\n{own}</volume>\n'
         first = last + 1
     document.settings.append(
@@ -98,9 +98,9 @@ def _for_bambu(document: _Document, printable: Printable, copies: int) -> list[i
         sparse_infill_pattern="zig-zag",
         **_extruder(printable, 1),
     )
-    for index, (name, mesh) in enumerate(zip(printable.part_names, printable.meshes, strict=True)):
+    for index, (name, mesh, _, extruder) in enumerate(printable.volumes):
         parts.append(document.mesh(name, [mesh], materials, index))
-        own = _settings("", name=name, **_extruder(printable, index + 1))
+        own = _settings("", name=name, **_extruder(printable, extruder))
         text += f'<part id="{parts[-1]}" subtype="normal_part">\n{own}</part>\n'
     groups = [document.group(printable.name, parts) for _ in range(copies)]
     document.settings += [f'<object id="{group}">\n{text}</object>\n' for group in groups]
@@ -110,8 +110,10 @@ def _for_bambu(document: _Document, printable: Printable, copies: int) -> list[i
 def _for_cura(document: _Document, printable: Printable, copies: int) -> list[int]:
     """Each part carries its own settings, and extruders count from 0."""
     materials, parts = document.materials(printable), []
-    for index, (name, mesh) in enumerate(zip(printable.part_names, printable.meshes, strict=True)):
-        settings = {"infill_sparse_density": "100"} | _extruder(printable, index, "extruder_nr")
+    for index, (name, mesh, _, extruder) in enumerate(printable.volumes):
+        settings = {"infill_sparse_density": "100"} | _extruder(
+            printable, extruder - 1, "extruder_nr"
+        )
         entries = "".join(
             f'<metadata name="cura:{key}" preserve="true" type="xs:string">{value}</metadata>\n'
             for key, value in settings.items()
@@ -129,6 +131,7 @@ class _Slicer:
     settings_file: str = ""
     namespace: str = ""
     metadata: str = ""
+    inlay_hint: str = ""
 
 
 SLICERS = {
@@ -138,6 +141,8 @@ SLICERS = {
         ' xmlns:slic3rpe="http://schemas.slic3r.org/3mf/2017/06"',
         # Without it PrusaSlicer moves only the first part, and prints the inlay beside the die.
         '<metadata name="slic3rpe:Version3mf">1</metadata>\n',
+        # Bambu Studio and OrcaSlicer read PrusaSlicer's volumes only if `Application` has its name.
+        " for PrusaSlicer",
     ),
     "bambu": _Slicer(_for_bambu, "Metadata/model_settings.config"),
     "cura": _Slicer(
@@ -158,10 +163,13 @@ def three_mf_bytes(placed: Sequence[Placed], slicer: str | None = None) -> bytes
             f'<item objectid="{number}" transform="1 0 0 0 1 0 0 0 1 {at.x:.3f} {at.y:.3f} 0"/>\n'
             for number, at in zip(numbers, places, strict=True)
         ]
+    application = f"dicegen {__version__}"
+    if any(len(printable.volumes) > 1 for printable in copies):
+        application += flavour.inlay_hint
     model = (
         f'{_XML}<model unit="millimeter" xml:lang="en-US"'
         f' xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"{flavour.namespace}>\n'
-        f'<metadata name="Application">dicegen {__version__}</metadata>\n{flavour.metadata}'
+        f'<metadata name="Application">{application}</metadata>\n{flavour.metadata}'
         f"<resources>\n{''.join(document.resources)}</resources>\n"
         f"<build>\n{''.join(items)}</build>\n</model>\n"
     )

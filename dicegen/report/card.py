@@ -1,6 +1,8 @@
 """The text card that goes in the box with the dice."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from dicegen.core.dice import DiceSet
@@ -18,8 +20,21 @@ def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> str:
     blocks = [
         [dice.name, "=" * len(dice.name), explain.rule_in_words(dice), *dice.notes],
         solids,
-        explain.face_lines(dice),
+        explain.face_lines(_with_bare_file_names(dice)),
         explain.odds_lines(dice),
         ["Print solid: sparse infill or hollowing makes a die unfair."],
     ]
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+
+
+def _with_bare_file_names(dice: DiceSet) -> DiceSet:
+    """The card is given away, and the folders of the machine that made it are private."""
+    bare = (
+        replace(
+            die, faces=tuple(face.with_files(lambda path: Path(path.name)) for face in die.faces)
+        )
+        if any(mark.svg for face in die.faces for mark in face.marks)
+        else die
+        for die in dice.dice
+    )
+    return replace(dice, dice=tuple(bare))

@@ -224,3 +224,13 @@ def test_the_step_process_dies_with_its_parent(run):
         time.sleep(0.01)
     os.killpg(int(child), signal.SIGKILL)
     pytest.fail("the STEP process outlived its parent")
+
+
+def test_no_file_names_a_folder_of_this_machine(run, tmp_path):
+    (art := tmp_path / "private" / "art.svg").parent.mkdir()
+    art.write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M0 0H9V9z"/></svg>'
+    )
+    assert run("make", "--faces", f"1,svg:{art}", "--logo", art, *STL).status == 0
+    assert "svg:art.svg" in Path("out/card.txt").read_text()
+    assert [name for name, data in snapshot().items() if data and b"private" in data] == []
