@@ -44,6 +44,7 @@ def run(arguments: Namespace) -> int:
             entry["name"],
             entry["shape"],
             f"{entry['size_mm']:g} mm",
+            f"{entry['across_mm']:.0f} mm" if "across_mm" in entry else "",
             f"{entry['centre_of_mass_offset_mm']:.4f} mm",
             " ".join(entry["files"].values()),
         )
@@ -52,7 +53,7 @@ def run(arguments: Namespace) -> int:
     shared = " ".join([*made.manifest["files"].values(), MANIFEST])
     print_sections(
         [dice.name, rule_in_words(dice), *made.manifest["notes"]],
-        table([("Die", "Shape", "Size", "Off centre", "Files"), *rows], "<<>><"),
+        table([("Die", "Shape", "Size", "Across", "Off centre", "Files"), *rows], "<<>>><"),
         [f"{entry['name']}: {note}" for entry in entries for note in entry["notes"]],
         [f"Written to {made.folder}, with {shared}", *made.notes],
     )

@@ -1,7 +1,7 @@
 """Sets with a name and a story. What can be derived is derived; only history is stored."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput, quoted, suggest
@@ -17,6 +17,7 @@ class NamedSet:
     """`dice` is a list of faces for each die, with `;` between, or a function that derives them.
 
     `names` has a word for each die; without it, each is named after its number of faces.
+    `shapes` are for the dice, by name, that do not have their usual one.
     """
 
     story: str
@@ -24,7 +25,7 @@ class NamedSet:
     rule: Rule = Rule.SUM
     names: str = ""
     pips: bool = False
-    shape: str | None = None
+    shapes: Mapping[str, str] = field(default_factory=dict)
 
 
 def named_set(name: str) -> DiceSet:
@@ -39,9 +40,10 @@ def named_set(name: str) -> DiceSet:
         )
     row = NAMED_SETS[key]
     faces = map(parse_faces, row.dice.split(";")) if isinstance(row.dice, str) else row.dice()
-    dice = [replace(Die.of(listed), style=Style(shape=row.shape)) for listed in faces]
+    dice = list(map(Die.of, faces))
     if row.names:
         dice = [replace(die, name=word) for die, word in zip(dice, row.names.split(), strict=True)]
+    dice = [replace(die, style=Style(shape=row.shapes.get(die.name))) for die in dice]
     result = replace(DiceSet.of(key, dice, row.rule), notes=(row.story,))
     return result.with_pips() if row.pips else result
 
@@ -75,6 +77,28 @@ NAMED_SETS: dict[str, NamedSet] = {
         "1..4; 1..6; 1..8; 0..9; 00..90..10; 1..12; 1..20",
         Rule.EACH,
         "d4 d6 d8 d10 d00 d12 d20",
+    ),
+    "rpg-11": NamedSet(
+        "The seven dice of role-playing games, with three more d6 and a second d20.",
+        "1..4; 1..6; 1..6; 1..6; 1..6; 1..8; 0..9; 00..90..10; 1..12; 1..20; 1..20",
+        Rule.EACH,
+        "d4 d6-1 d6-2 d6-3 d6-4 d8 d10 d00 d12 d20-1 d20-2",
+    ),
+    "dcc": NamedSet(
+        "The fourteen dice of Dungeon Crawl Classics. The odd ones are prisms, to tell them apart.",
+        "1..3; 1..4; 1..5; 1..6; 1..7; 1..8; 0..9; 00..90..10; 1..12; 1..14; 1..16; 1..20; 1..24;"
+        "1..30",
+        Rule.EACH,
+        "d3 d4 d5 d6 d7 d8 d10 d00 d12 d14 d16 d20 d24 d30",
+        shapes=dict.fromkeys(("d3", "d5", "d7"), "prism"),
+    ),
+    "poker": NamedSet(
+        "Five poker dice, each from 9 to the ace.", ";".join(5 * ["9,10,J,Q,K,A"]), Rule.EACH
+    ),
+    "scatter": NamedSet(
+        "A wargamer's cube for where a shot lands: four arrows, and two direct hits.",
+        ",".join(4 * ["icon:arrow-up-bold"] + 2 * ["icon:crosshairs"]),
+        Rule.EACH,
     ),
     "sicherman": NamedSet(
         "George Sicherman's cubes: the only other pair with positive faces and the sums of 2d6.",
@@ -137,7 +161,7 @@ NAMED_SETS: dict[str, NamedSet] = {
         "4,4,4,4,4,9; 2,2,2,7,7,7; 0,5,5,5,5,5; 3,3,3,3,8,8; 1,1,6,6,6,6",
     ),
     "go-first": _cycle(
-        "Eric Harshbarger's d12s for choosing who starts: no ties, and every order as likely.",
+        "Robert Ford and Eric Harshbarger's d12s for who starts: no ties, every order as likely.",
         "1,8,11,14,19,22,27,30,35,38,41,48; 2,7,10,15,18,23,26,31,34,39,42,47;"
         "3,6,12,13,17,24,25,32,36,37,43,46; 4,5,9,16,20,21,28,29,33,40,44,45",
     ),
@@ -185,6 +209,12 @@ NAMED_SETS: dict[str, NamedSet] = {
         Rule.EACH,
         "gear-1 gear-2 gear-3 gear-4 gear-5 d20 gear-6",
     ),
+    "formula-d": NamedSet(
+        "The six gears of the later game Formula D, whose third gear differs, and its plain d20.",
+        "1,1,2,2; 2,3,3,4,4,4; 4..8,6..8; 7..12,7..12; 11..20,11..20; 1..20; 21..30,21..30,21..30",
+        Rule.EACH,
+        "gear-1 gear-2 gear-3 gear-4 gear-5 d20 gear-6",
+    ),
     "double-six": NamedSet("A d12 of 1 to 6 twice, as in Monopoly Premier League.", "1..6,1..6"),
     "rummy": NamedSet(
         "Nine cubes for rummy: each number from 1 to 13 four times, and two jokers.",
@@ -196,6 +226,6 @@ NAMED_SETS: dict[str, NamedSet] = {
         "The thirteen ranks of playing cards and a joker, on a cuboctahedron: not a fair solid.",
         "A,2..10,J,Q,K,★",
         Rule.EACH,
-        shape="cuboctahedron",
+        shapes={"d14": "cuboctahedron"},
     ),
 }

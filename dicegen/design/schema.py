@@ -1,7 +1,7 @@
 """From the tables of a TOML or JSON design to dice."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +17,11 @@ from dicegen.core.rules import read_rule
 from dicegen.core.style import OPTIONS, Style
 from dicegen.design.faces import FACE_KEYS, face_of_table, faces_of_item, label, located
 from dicegen.design.faces import Decimal as Decimal
-from dicegen.version import FORMAT
+from dicegen.design.migrations import migrated
+from dicegen.version import DESIGN_FORMAT
 
 Table = dict[str, Any]
 
-# A function for each old format, which rewrites its tables as those of the next.
-MIGRATIONS: dict[int, Callable[[Table], Table]] = {}
 _TOP_KEYS = ("format", "name", "rule", "notes", "style", "dice")
 _DEEPEST = 8
 _LONGEST_NOTE = 2000
@@ -31,7 +30,8 @@ _LONGEST_NOTE = 2000
 def read_document(document: Any, text: str, name: str, folder: Path | None) -> DiceSet:
     """`text` serves to find a key's line. Paths start from `folder`, or are refused without one."""
     _check_values(document, _DEEPEST)
-    top = _upgraded(_table(document, "the design"))
+    top = _table(document, "the design")
+    saved_as = _format_of(top)
     if "distribution" in top:
         raise BadInput(
             "there is a manifest, which describes dice but cannot rebuild them",
@@ -61,26 +61,25 @@ def read_document(document: Any, text: str, name: str, folder: Path | None) -> D
     result = DiceSet.of(label(top.get("name", name), "the set's name"), dice, rule)
     notes = top.get("notes", [])
     notes = [label(n, "a note", _LONGEST_NOTE) for n in (notes if type(notes) is list else [notes])]
-    return replace(result, style=style, notes=tuple(notes))
+    return migrated(replace(result, style=style, notes=tuple(notes)), saved_as)
 
 
-def _upgraded(top: Table) -> Table:
-    number = parse_number(str(top.get("format", FORMAT)))
+def _format_of(top: Table) -> int:
+    """A file that gives no format gets today's defaults."""
+    number = parse_number(str(top.get("format", DESIGN_FORMAT)))
     if number is None or number.denominator != 1 or number < 1:
         raise BadInput(
             f"{quoted(top['format'])} is no format number",
-            f"Write format = {FORMAT}",
+            f"Write format = {DESIGN_FORMAT}",
             code="bad-value",
         )
-    if number > FORMAT:
+    if number > DESIGN_FORMAT:
         raise BadInput(
-            f"the format is {number}, but this dicegen reads only up to format {FORMAT}",
+            f"the format is {number}, but this dicegen reads only up to format {DESIGN_FORMAT}",
             "Upgrade dicegen to read this newer file",
             code="newer-format",
         )
-    for old in range(int(number), FORMAT):
-        top = MIGRATIONS[old](top)
-    return top
+    return int(number)
 
 
 def _die(table: Table, number: int, text: str, folder: Path | None) -> Die:

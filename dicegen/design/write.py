@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -10,14 +10,14 @@ from typing import Any
 
 import tomli_w
 
-from dicegen.core.dice import DiceSet
+from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import reads_back, write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
 from dicegen.formats.file_names import safe_stem
-from dicegen.version import FORMAT
+from dicegen.version import DESIGN_FORMAT
 
 DESIGN, ASSET_FOLDER = "design.toml", "assets"
 MAX_DESIGN_BYTES = 1_000_000
@@ -89,7 +89,7 @@ def _read_asset(path: Path) -> bytes:
 
 
 def _document(dice: DiceSet, assets: _Assets) -> dict[str, Any]:
-    document: dict[str, Any] = {"format": FORMAT, "name": dice.name, "rule": dice.rule.value}
+    document: dict[str, Any] = {"format": DESIGN_FORMAT, "name": dice.name, "rule": dice.rule.value}
     if dice.notes:
         document["notes"] = list(dice.notes)
     if style := _options(dice.style, assets):
@@ -150,3 +150,14 @@ def _written(face: Face) -> int | str | dict[str, Any]:
 
 def _exact(value: Fraction) -> int | str:
     return int(value) if value.denominator == 1 and abs(value) < 10**15 else str(value)
+
+
+def with_pins(dice: DiceSet, chosen: Sequence[Style]) -> DiceSet:
+    """Each die with what dicegen chose for it, but for what the set's own options say already."""
+    shared = dice.style.given()
+
+    def pinned(die: Die, style: Style) -> Die:
+        own = {key: value for key, value in style.given().items() if shared.get(key) != value}
+        return replace(die, style=Style(**own).over(die.style))
+
+    return replace(dice, dice=tuple(map(pinned, dice.dice, chosen)))

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from dicegen.cad.step_worker import StepWorker
-from dicegen.design.write import design_files
+from dicegen.core.style import Style
+from dicegen.design.write import design_files, with_pins
 from dicegen.export.extruders import Extruders
 from dicegen.export.folder import Staging
 from dicegen.export.formats import options_for_3mf
@@ -43,6 +44,7 @@ class _SetWriter:
         self._formats, self._staging = formats, staging
         self.models = ModelWriter(plan.settings, formats, staging, kernel)
         self._extruders = Extruders()
+        self._pinned: list[Style] = []
         self._entries: list[DieEntry] = []
         self._assemblies: dict[str, PartEntry] = {}
         self._files: dict[str, str] = {}
@@ -69,6 +71,7 @@ class _SetWriter:
         if group.assembly:
             self._assemblies[main.plan.role.value] = PartEntry.of(group.assembly)
         self._entries += [replace(DieEntry.of(die, others), files=files) for die in group.dice]
+        self._pinned += [die.plan.pinned for die in group.dice]
         if "html" in self._formats:
             self._for_page.append(group)
         if self._sheet:
@@ -87,7 +90,7 @@ class _SetWriter:
         plates = self._write_plates()
         if self._sheet:
             self._add_file("png", f"{stem}.png", self._sheet.png_bytes())
-        for name, data in design_files(dice).items():
+        for name, data in design_files(with_pins(dice, self._pinned)).items():
             self._staging.add(name, data)
         self._files["design"] = "design.toml"
         self.models.finish()

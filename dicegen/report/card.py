@@ -13,9 +13,10 @@ def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> str:
     """`entries` are the dice of the manifest."""
     solids = []
     for entry in entries:
-        solids.append(
-            f"{entry['name']}: {entry['shape']}, {entry['size_mm']:g} mm. Read {entry['reading']}."
-        )
+        size = f"{entry['size_mm']:g} mm"
+        if "across_mm" in entry:
+            size += f" ({entry['across_mm']:.0f} mm at its widest)"
+        solids.append(f"{entry['name']}: {entry['shape']}, {size}. Read {entry['reading']}.")
         solids += [f"  {note}" for note in entry["notes"]]
     blocks = [
         [dice.name, "=" * len(dice.name), explain.rule_in_words(dice), *dice.notes],

@@ -27,7 +27,8 @@ def test_every_public_name_and_flag_remains_and_is_on_record():
 
 
 def test_the_current_format_has_a_saved_folder(run):
-    assert f"format-{json.loads(run('odds', 'd6', '--json').out)['format']}" == SAVED[-1].name
+    assert run("odds", "d6", "--save", "d6.json").status == 0
+    assert f"format-{json.loads(Path('d6.json').read_bytes())['format']}" == SAVED[-1].name
 
 
 @pytest.mark.parametrize("folder", SAVED, ids=lambda folder: folder.name)

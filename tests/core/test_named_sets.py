@@ -18,6 +18,13 @@ def span(first, last, step=1, times=1):
 
 ABC = "1,2,5,6,7,9;1,3,4,5,8,9;2,3,4,6,7,8"
 DEF = "1,2,4,6,8,9;1,3,5,6,7,8;2,3,4,5,7,9"
+
+
+def numbered(*dice):
+    return ";".join(span(1, sides) for sides in dice)
+
+
+D100 = f";{span(0, 9)};00,10,20,30,40,50,60,70,80,90;"
 REFERENCE = {
     "tatham": ("most-dots", "5,9,3,11,blank;6,8,4,10,2,12"),
     "rpg": (
@@ -72,6 +79,15 @@ REFERENCE = {
         "13,12,9,8,4,3;13,12,8,7,4,3;13,10,9,5,4,1;13,9,8,5,4,★;12,11,7,6,3,2;12,11,8,7,3,2;"
         "11,10,6,5,2,1;11,10,7,6,2,1;10,9,6,5,1,★",
     ),
+    "formula-d": (
+        "each",
+        f"1,1,2,2;2,3,3,4,4,4;4,5,6,7,8,6,7,8;{span(7, 12)},{span(7, 12)};"
+        f"{span(11, 20)},{span(11, 20)};{span(1, 20)};" + ",".join(3 * [span(21, 30)]),
+    ),
+    "rpg-11": ("each", numbered(4, 6, 6, 6, 6, 8) + D100 + numbered(12, 20, 20)),
+    "dcc": ("each", numbered(3, 4, 5, 6, 7, 8) + D100 + numbered(12, 14, 16, 20, 24, 30)),
+    "poker": ("each", ";".join(5 * ["9,10,J,Q,K,A"])),
+    "scatter": ("each", ",".join(4 * ["arrow-up-bold"] + 2 * ["crosshairs"])),
     "cards": ("each", f"A,{span(2, 10)},J,Q,K,★"),
     "go-first": (
         "each",

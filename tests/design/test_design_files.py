@@ -22,7 +22,7 @@ from dicegen.design.read import design_from_bytes
 from dicegen.design.write import design_files
 from dicegen.report.describe import describe
 
-TOML = """format = 1
+TOML = """format = 2
 name = "café"
 rule = "sum"
 
@@ -159,8 +159,8 @@ def test_a_design_from_bytes_may_name_no_file(name, text):
         ("shape", "shap", r"'shap' on die 2 \('high'\) \(line 16\).*nearest is 'shape'"),
         ("scale", "scael", r"die 2 \('high'\), face 3.*nearest is 'scale'"),
         ("rule", "size", "belongs under style"),
-        ("format = 1", "format = 2\nnew = 1", "format is 2.*Upgrade"),
-        ("format = 1", "format = 0.5", "no format number"),
+        ("format = 2", "format = 3\nnew = 1", "format is 3.*Upgrade"),
+        ("format = 2", "format = 0.5", "no format number"),
         ("1.2", "0", "face 3.*scale"),
         ("18.5", "-1", "under style.*size"),
         ('"00"', "00", r'line 11.*"00"'),
@@ -183,10 +183,9 @@ def test_an_option_of_the_whole_set_is_refused_on_one_die(monkeypatch):
         read(TOML)
 
 
-def test_an_old_format_is_migrated(monkeypatch):
-    monkeypatch.setattr(schema, "FORMAT", 2)
-    monkeypatch.setitem(schema.MIGRATIONS, 1, lambda top: top | {"name": "migrated"})
-    assert read(TOML).name == "migrated"
+def test_only_a_file_of_format_1_is_fitted_strictly():
+    assert read(TOML.replace("format = 2", "format = 1")).style.fit == "strict"
+    assert read(TOML).style.fit is read(TOML.replace("format = 2", "")).style.fit is None
 
 
 def test_a_manifest_is_not_a_design():

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 import dicegen
 from dicegen.cad.mesh import Mesh
 from dicegen.export.plate_layout import GAP, MARGIN, lay_out
-from dicegen.formats.printable import Printable
+from dicegen.formats.printable import Printable, Volume
 from tests.judges.slicers import strict_3mf
 
 
@@ -88,7 +88,14 @@ def test_any_objects_are_laid_out_apart(objects, bed):
     wanted = []
     for width, depth, copies in objects:
         corners = np.array([[-2, -1, 0], [width - 2, depth - 1, 1]])
-        wanted.append((Printable("", (Mesh.plain(corners, np.empty((0, 3))),), ("", "")), copies))
+        wanted.append(
+            (
+                Printable(
+                    "", (Volume("", Mesh.plain(corners, np.empty((0, 3))), "", 1),), ("", "")
+                ),
+                copies,
+            )
+        )
     plates = lay_out(wanted, bed)
     assert sum(map(len, plates)) == sum(copies for _, copies in wanted)
     for plate in plates:
