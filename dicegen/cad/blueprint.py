@@ -56,7 +56,14 @@ class Revolved:
     axis: Floats
 
 
-Primitive: TypeAlias = Polyhedron | Sphere | Revolved
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """The convex hull of some points. Only STEP needs its faces, which are slow to find."""
+
+    vertices: Floats
+
+
+Primitive: TypeAlias = Polyhedron | Hull | Sphere | Revolved
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicegen.cad.blueprint import BODY
-from dicegen.shapes.arrays import Flags, Floats, Indices, carried
+from dicegen.shapes.arrays import Flags, Floats, Indices, carried, cross
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,11 @@ class Mesh:
     @property
     def corners(self) -> Floats:
         return self.vertices[self.triangles]
+
+    @property
+    def areas(self) -> Floats:
+        a, b, c = self.corners.transpose(1, 0, 2)
+        return np.sqrt((cross(b - a, c - a) ** 2).sum(axis=1)) / 2
 
     def placed(self, placement: Floats) -> Mesh:
         return Mesh(carried(self.vertices, placement), self.triangles, self.materials)

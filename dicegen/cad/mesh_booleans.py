@@ -1,5 +1,7 @@
 """Added solids and voids, joined to and cut from a mesh by manifold3d."""
 
+from functools import lru_cache
+
 import numpy as np
 from manifold3d import CrossSection, Manifold, Mesh64, OpType
 
@@ -15,6 +17,7 @@ from dicegen.cad.blueprint import (
 )
 from dicegen.cad.body_mesh import chord_angle
 from dicegen.cad.mesh import Mesh
+from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.cad.slivers import without_slivers
 from dicegen.shapes.arrays import frames, rigid
 
@@ -22,6 +25,13 @@ from dicegen.shapes.arrays import frames, rigid
 _SHORTEST_EDGE = 2e-4
 # A polygon of so many sides has 0.04% less area than its circle.
 _FEWEST_SEGMENTS = 128
+
+
+# Supports are tried on the mesh that is then built: that of a die, and of its blank.
+@lru_cache(maxsize=2)
+def whole_mesh(part: Part) -> Mesh:
+    """The part with its added solids and voids, in the body's coordinates."""
+    return with_additions(engraved_mesh(part) if part.body else None, part)
 
 
 def with_additions(bare: Mesh | None, part: Part) -> Mesh:

@@ -5,6 +5,7 @@ stray vertices. Nothing here notices pockets that meet: the gate does.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -14,17 +15,24 @@ from dicegen.cad.mesh import Mesh
 from dicegen.cad.triangulation import Triangulator, triangulate
 from dicegen.marks.outline import Circle
 from dicegen.shapes.arrays import Floats, Indices
+from dicegen.shapes.body import Body
 from dicegen.shapes.forms import Form
 
 
 def engraved_mesh(part: Part) -> Mesh:
     """The bare die, without added solids or voids, in the body's coordinates."""
     assert part.body is not None
-    form, shell = part.body.form, body_mesh(part.body)
+    return _engraved(part.body, part.pockets)
+
+
+# Supports are planned on the mesh that is then built. Bodies and pockets compare by identity.
+@lru_cache(maxsize=2)
+def _engraved(body: Body, every: tuple[Pocket, ...]) -> Mesh:
+    form, shell = body.form, body_mesh(body)
     kept = np.ones(len(shell.triangles), dtype=bool)
     vertices, flats, sunk = [shell.vertices], [], []
     count, fill, materials = len(shell.vertices), Triangulator(), []
-    for flat, pockets in part.pockets_by_flat().items():
+    for flat, pockets in Part(body, every).pockets_by_flat().items():
         on_flat = shell.vertices @ form.normals[flat] > form.offsets[flat] - 1e-9 * form.reach
         kept &= ~on_flat[shell.triangles].all(axis=1)
         border = np.flatnonzero(on_flat)
@@ -67,6 +75,15 @@ def pocket_outlines(pocket: Pocket) -> tuple[list[Floats], list[Floats]]:
         rims.append(rim.sample(steps))
         floors.append(floor.sample(steps))
     return rims, floors
+
+
+def pocket_corners(form: Form, pocket: Pocket) -> tuple[Floats, Floats]:
+    """The points of the rim and of the floor, in the body's coordinates."""
+    rims, floors = pocket_outlines(pocket)
+    top = form.lift(pocket.flat, np.vstack(rims))
+    if pocket.bowl:
+        return top, _bowl(form, pocket, rims[0])[0][len(top) :]
+    return top, form.lift(pocket.flat, np.vstack(floors), pocket.depth)
 
 
 def pocket_surface(

@@ -35,11 +35,11 @@ def build_model(name: str, blueprint: Blueprint) -> Model:
         mesh = engraved_mesh(part) if part.body else None
         pockets.append(gate.validate_engraving(name, mesh, part) if mesh else [])
         if mesh is None or part.added or part.voids:
-            from dicegen.cad.mesh_booleans import with_additions
+            from dicegen.cad.mesh_booleans import whole_mesh
 
             if mesh:
                 gate.validate_mesh(name, mesh.as_written())
-            mesh = with_additions(mesh, part)
+            mesh = whole_mesh(part)
         pieces.append(mesh.placed(blueprint.to_file(part)))
     written = Mesh.joined(pieces).as_written()
     if any(part.added or part.voids for part in blueprint.parts):

@@ -16,6 +16,7 @@ from dicegen.plan.parts import PartPlan, Role
 from dicegen.shapes.arrays import rigid
 from dicegen.supports import bed, blanks, bumpers, fins
 from dicegen.supports.islands import island_tips
+from dicegen.supports.near_marks import check_marks_are_clear
 
 _CLASHES = (
     ("fins", "inlay", "fins are for resin printers, which have one colour"),
@@ -136,13 +137,16 @@ def _supported(name: str, bare: Blueprint, plan: Plan) -> tuple[Blueprint, dict[
         )
     part, genus = bare.parts[0], bare.genus
     if settings.bumpers:
-        part = _on_the_ground(bumpers.with_bumpers(name, part))
+        part = bumpers.with_bumpers(name, part)
         facts["bumpers"] = {"height_mm": bumpers.HEIGHT}
     if settings.fins:
         proud = bumpers.HEIGHT if settings.bumpers else 0.0
-        stood = fins.on_fins(name, part, proud, plan.engraving.narrowest)
+        stood = fins.on_fins(name, part, proud)
         part, genus = stood.part, stood.genus
         facts["fins"] = {"fins": stood.fins, "pins": stood.pins, "lift_mm": fins.LIFT}
+    else:
+        part = _on_the_ground(part)
+        check_marks_are_clear(name, "bumpers", part)
     finished = replace(bare, parts=(replace(bare.parts[0], placement=part.placement),))
     return replace(bare, parts=(part,), genus=genus, finished=finished), facts
 

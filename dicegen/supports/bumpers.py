@@ -4,18 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from dicegen.cad.blueprint import Addition, Carved, Part, Primitive, Revolved, Sphere
+from dicegen.cad.blueprint import Addition, Carved, Hull, Part, Primitive, Revolved, Sphere
+from dicegen.cad.hulls import enclosed, swollen
 from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.shapes import polygons
 from dicegen.shapes.arrays import unit
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Ball, Disc, Form, Polyhedron
-from dicegen.supports.ridges import (
-    corner_angles,
-    mark_clearance,
-    midway_planes,
-    pass_clear_of_marks,
-    rim_crest,
-)
+from dicegen.supports.near_marks import clearance, mark_corners, midway_planes
+from dicegen.supports.ridges import corner_angles, rim_crest
 
 # In mm.
 HEIGHT = 0.3
@@ -27,7 +24,9 @@ def with_bumpers(name: str, part: Part) -> Part:
     """The part with bumpers, which are narrower where the marks come close to the edges."""
     assert part.body is not None
     body, form = part.body, part.body.form
-    half = min(_HALF_WIDTH, mark_clearance(part) - _BESIDE_MARKS, 0.3 * float(form.offsets.min()))
+    marks = mark_corners(part)
+    room = min((clearance(form, flat, rims) for flat, (rims, _) in marks.items()), default=np.inf)
+    half = min(_HALF_WIDTH, room - _BESIDE_MARKS, 0.3 * float(form.offsets.min()))
     if half < _LEAST_HALF_WIDTH:
         raise CannotBeMet(
             f"{quoted(name)} has no room for bumpers between its marks and its edges",
@@ -40,9 +39,14 @@ def with_bumpers(name: str, part: Part) -> Part:
         added = [_rim(body, flat, min(half, 0.25)) for flat in range(2)]
     else:
         # A slightly larger die with a window over each flat leaves a wall along every edge.
-        windows = tuple(_window(form, flat, half) for flat in range(len(form.normals)))
-        added = [Carved(_envelope(body), windows)]
-    pass_clear_of_marks(name, "bumpers", part, added)
+        windows = [_window(form, flat, half) for flat in range(len(form.normals))]
+        # Under the surface, that wall must give way to the floors that come near it.
+        windows += [
+            swollen(np.vstack([rims, floors]), _BESIDE_MARKS / 2)
+            for flat, (rims, floors) in marks.items()
+            if clearance(form, flat, floors) < half + _BESIDE_MARKS / 2
+        ]
+        added = [Carved(_envelope(body), tuple(windows))]
     return replace(part, added=(*part.added, *added))
 
 
@@ -58,15 +62,16 @@ def _envelope(body: Body) -> Primitive:
         reaches = (normals @ body.core.vertices.T).max(axis=1) + body.radius
     else:
         reaches = (normals @ body.faceted.vertices.T).max(axis=1)
-    return Polyhedron.from_planes(normals, reaches + HEIGHT)
+    return enclosed(normals, reaches + HEIGHT, np.zeros(3))
 
 
-def _window(form: Form, flat: int, half_width: float) -> Polyhedron:
+def _window(form: Form, flat: int, half_width: float) -> Hull:
     normals, offsets = midway_planes(form, flat)
     beyond = np.full(6, 2 * form.reach + 2)
-    return Polyhedron.from_planes(
+    return enclosed(
         np.vstack([normals, _AXES @ form.frames[flat]]),
         np.concatenate([offsets - half_width, beyond]),
+        form.lift(flat, polygons.centroid(form.outline(flat)), -2 * half_width),
     )
 
 

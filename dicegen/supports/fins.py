@@ -8,30 +8,27 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dicegen.cad.blueprint import Part
+from dicegen.cad.blueprint import Hull, Part
+from dicegen.cad.body_mesh import body_mesh
+from dicegen.cad.hulls import swollen
 from dicegen.cad.mesh import Mesh
-from dicegen.cad.mesh_booleans import with_additions
+from dicegen.cad.mesh_booleans import primitive_manifold, whole_mesh
 from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.cad.survey import components, survey
 from dicegen.core.errors import CannotBeMet, quoted
-from dicegen.shapes.arrays import Floats, carried, frames, rigid, unit
-from dicegen.shapes.forms import Form, Polyhedron
+from dicegen.shapes.arrays import Floats, carried, frames, rigid
 from dicegen.supports import props
 from dicegen.supports.islands import island_tips
-from dicegen.supports.ridges import (
-    Ridge,
-    mark_clearance,
-    pass_clear_of_marks,
-    ridges,
-    sharpest_direction,
-)
+from dicegen.supports.near_marks import check_marks_are_clear, clearance, mark_corners
+from dicegen.supports.pins import Pins
+from dicegen.supports.ridges import Ridge, ridges, sharpest_direction
 
 # In mm.
 LIFT = 5.0
 _TIP_WIDTH, _TIP_DEPTH = 0.4, 0.3
-_PIN_RADIUS, _POST_RADIUS = 0.2, 0.3
+_POST_RADIUS = 0.3
 _APART, _SHORTEST_FIN = 0.8, 0.8
-_MOST_AT_CORNER = 6
+_MOST_AT_CORNER, _MOST_TRIES = 6, 8
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
@@ -45,42 +42,55 @@ class Supported:
     pins: int
 
 
-def on_fins(name: str, part: Part, proud: float, narrowest: float) -> Supported:
-    """`proud` is the height of any bumpers, and `narrowest` the least stroke of the marks."""
+def on_fins(name: str, part: Part, proud: float) -> Supported:
+    """`proud` is the height of any bumpers."""
     assert part.body is not None
-    body, engraved = part.body, engraved_mesh(part)
-    upright = frames(-sharpest_direction(body.form))
-    turned = with_additions(engraved, replace(part, voids=())).vertices @ upright.T
+    body = part.body
+    placement, lowest = _pose(part, proud)
+    rims = (clearance(body.form, flat, rim) for flat, (rim, _) in mark_corners(part).items())
+    width = min(_TIP_WIDTH, 1.4 * min(rims, default=np.inf))
+    edges = [_placed(ridge, placement, proud) for ridge in ridges(body, bool(proud))]
+    held = _trimmed(_lower(edges))
+    fixed = props.pin(lowest, _DOWN, _POST_RADIUS, _TIP_DEPTH)
+    for ridge in held:
+        fixed += props.fin(ridge.start, ridge.end, ridge.outward, width, _TIP_DEPTH - proud / 6)
+    pins = Pins(body.form, placement)
+    # The marks' tips are known without a boolean, so the first try is usually the last.
+    pins.hold(island_tips(engraved_mesh(part).placed(placement), on_marks=True))
+    for _ in range(_MOST_TRIES):
+        pieces = [*fixed, *pins.pieces()]
+        in_body = (carried(p, np.linalg.inv(placement)) for p in [*pieces, props.raft(pieces)])
+        supported = replace(part, placement=placement, added=(*part.added, *map(Hull, in_body)))
+        written = whole_mesh(supported).placed(placement).as_written().without_collapsed()
+        found = survey(written)
+        if found.overused_edges or found.degenerate_triangles:
+            pins.nudge()
+        elif found.shells > 1:
+            bubbles = _bubbles(written)
+            fixed += [swollen(b, 0.004).vertices for b in bubbles if not pins.open_mark(b)]
+        elif len(tips := island_tips(written)):
+            pins.hold(tips)
+        else:
+            check_marks_are_clear(name, "fins", supported, pins.covered_area)
+            return Supported(supported, found.genus, len(held), len(pins))
+    raise CannotBeMet(
+        f"on fins, {quoted(name)} would start in mid-air where no support can reach",
+        "Leave out --fins and let the slicer add supports",
+        "fins",
+        code="unprintable",
+    )
+
+
+def _pose(part: Part, proud: float) -> tuple[Floats, Floats]:
+    """The placement on the sharpest corner, and the lowest point there."""
+    assert part.body is not None
+    upright = frames(-sharpest_direction(part.body.form))
+    bumpers = [primitive_manifold(added).to_mesh64().vert_properties for added in part.added]
+    turned = np.vstack(bumpers or [body_mesh(part.body).vertices]) @ upright.T
     placement = rigid(upright, (0, 0, LIFT - turned[:, 2].min()))
     bottom = turned[turned[:, 2] < turned[:, 2].min() + 1e-6] + placement[:3, 3]
     # Between two bumpers there is nothing to hold.
-    lowest = bottom[0] if proud else bottom.mean(axis=0)
-
-    def in_body(pieces: list[Floats]) -> list[Polyhedron]:
-        return [props.convex((points - placement[:3, 3]) @ upright) for points in pieces]
-
-    width = min(_TIP_WIDTH, 1.4 * mark_clearance(part))
-    edges = [_placed(ridge, placement, proud) for ridge in ridges(body, bool(proud))]
-    held = _trimmed(_lower(edges))
-    pieces = props.pin(lowest, _DOWN, _POST_RADIUS, _TIP_DEPTH)
-    for ridge in held:
-        pieces += props.fin(ridge.start, ridge.end, ridge.outward, width, _TIP_DEPTH - proud / 6)
-    pass_clear_of_marks(name, "fins", part, list(in_body(pieces)))
-
-    pins = 0
-    for _ in range(4):
-        added = (*part.added, *in_body([*pieces, props.raft(pieces)]))
-        supported = replace(part, placement=placement, added=added)
-        written = with_additions(engraved, supported).placed(placement).as_written()
-        tips, plugs = island_tips(written), _plugs(written)
-        if not len(tips) and not plugs:
-            return Supported(supported, survey(written).genus, len(held), pins)
-        pass_clear_of_marks(name, "fins", part, list(in_body(plugs)))
-        pieces += plugs
-        for tip in [] if plugs else tips:
-            pieces += _pin(name, tip, body.form, placement, min(_PIN_RADIUS, narrowest / 2))
-            pins += 1
-    raise _unsupported(name)
+    return placement, bottom[0] if proud else bottom.mean(axis=0)
 
 
 def _placed(ridge: Ridge, placement: Floats, proud: float) -> Ridge:
@@ -133,33 +143,9 @@ def _trimmed(held: list[Ridge]) -> list[Ridge]:
     return found
 
 
-def _plugs(written: Mesh) -> list[Floats]:
-    """Solids to fill the bubbles that fins seal in where they crowd round a sharp corner."""
+def _bubbles(written: Mesh) -> list[Floats]:
+    """The corners of each hollow that supports seal in where they crowd."""
     shell = components(len(written.vertices), written.triangles)
     outside = shell[written.vertices[:, 2].argmin()]
-    bubbles = [written.vertices[shell == other] for other in np.unique(shell) if other != outside]
-    return [props.swollen(bubble, 0.02) for bubble in bubbles]
-
-
-def _pin(name: str, tip: Floats, form: Form, placement: Floats, radius: float) -> list[Floats]:
-    rotation = placement[:3, :3]
-    heights = form.normals @ ((tip - placement[:3, 3]) @ rotation) - form.offsets
-    flat = int(heights.argmax())
-    outward = rotation @ form.normals[flat]
-    if abs(heights[flat]) > 1e-4:
-        # Not the rim of a mark, but a corner of a bumper or of a curved side.
-        return props.pin(tip, outward, radius, 0.1)
-    if outward[2] > 0:
-        raise _unsupported(name)
-    uphill = unit(-_DOWN - outward[2] * outward + 1e-9 * frames(outward)[1])
-    contact = tip - heights[flat] * outward + radius / 2 * uphill
-    return props.pin(contact, outward, radius, props.PIN_DEPTH)
-
-
-def _unsupported(name: str) -> CannotBeMet:
-    return CannotBeMet(
-        f"on fins, {quoted(name)} would start in mid-air where no support can reach",
-        "Leave out --fins and let the slicer add supports",
-        "fins",
-        code="unprintable",
-    )
+    found = np.flatnonzero(np.bincount(shell) > 1)
+    return [written.vertices[shell == other] for other in found if other != outside]

@@ -5,10 +5,9 @@ the die. Heads rise at 45 degrees or more, so no prop has an island of its own.
 """
 
 import numpy as np
-from manifold3d import Manifold
 
+from dicegen.cad.hulls import enclosed
 from dicegen.shapes.arrays import Floats, cross, frames, ring, unit
-from dicegen.shapes.forms import Polyhedron
 
 RAFT_THICKNESS = 1.0
 # A pin only has to meet the face. This is less than a mesh's chords already cut away.
@@ -56,33 +55,8 @@ def raft(pieces: list[Floats]) -> Floats:
     reaches = (directions @ points.T).max(axis=1) + 1.5
     slope = np.column_stack([directions, np.full(12, -0.7)])
     limits = np.concatenate([reaches, [0, RAFT_THICKNESS]])
-    return Polyhedron.from_planes(np.vstack([slope, -_UP, _UP]), limits).vertices
-
-
-def swollen(points: Floats, margin: float) -> Floats:
-    return _around(points, margin * np.vstack([np.eye(3), -np.eye(3)]))
-
-
-def convex(points: Floats) -> Polyhedron:
-    """The convex hull, with triangles that share a plane as one flat."""
-    hull = Manifold.hull_points(np.ascontiguousarray(points)).to_mesh64()
-    vertices, triangles = np.array(hull.vert_properties), np.array(hull.tri_verts, dtype=np.intp)
-    a, b, c = vertices[triangles].transpose(1, 0, 2)
-    doubled = cross(b - a, c - a)
-    largest = np.argsort(-(doubled**2).sum(axis=1), kind="stable")
-    normals, offsets, faces = [], [], list[set[int]]()
-    for triangle in largest.tolist():
-        if not any(face >= set(triangles[triangle].tolist()) for face in faces):
-            normals.append(unit(doubled[triangle]))
-            offsets.append(a[triangle] @ normals[-1])
-            within = np.abs(vertices @ normals[-1] - offsets[-1]) < 1e-9
-            faces.append(set(np.flatnonzero(within).tolist()))
-    loops = []
-    for face, frame in zip(faces, frames(np.array(normals)), strict=True):
-        corners = np.array(sorted(face))
-        x, y = frame[:2] @ (vertices[corners] - vertices[corners].mean(axis=0)).T
-        loops.append(corners[np.argsort(np.arctan2(y, x))])
-    return Polyhedron(np.array(normals), np.array(offsets), vertices, tuple(loops))
+    middle = np.array([*points.mean(axis=0), RAFT_THICKNESS / 2])
+    return enclosed(np.vstack([slope, -_UP, _UP]), limits, middle).vertices
 
 
 def _around(centres: Floats, outline: Floats) -> Floats:

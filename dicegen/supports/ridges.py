@@ -1,16 +1,10 @@
-"""A body's edges and corners as places to hold it, and how near the marks come to them."""
+"""A body's edges and corners as places to hold it."""
 
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from manifold3d import Manifold, OpType
 
-from dicegen.cad.blueprint import Addition, Part
-from dicegen.cad.mesh import Mesh
-from dicegen.cad.mesh_booleans import primitive_manifold, to_manifold
-from dicegen.cad.mesh_kernel import filling_mesh
-from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.shapes.arrays import Floats, ring, unit
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Ball, Disc, Form, Polyhedron
@@ -72,39 +66,6 @@ def corner_angles(form: Polyhedron) -> tuple[Floats, Floats]:
         sums[face] += angles
         normals[face] += angles[:, None] * normal
     return sums, unit(normals)
-
-
-def midway_planes(form: Form, flat: int) -> tuple[Floats, Floats]:
-    """The planes as far from this flat as from each other one, facing away from it."""
-    apart = np.delete(form.normals - form.normals[flat], flat, axis=0)
-    lengths = np.linalg.norm(apart, axis=1)
-    return apart / lengths[:, None], np.delete(form.offsets - form.offsets[flat], flat) / lengths
-
-
-def mark_clearance(part: Part) -> float:
-    """The least distance from a pocket to a plane midway between its flat and another."""
-    assert part.body is not None
-    form, least = part.body.form, np.inf
-    for flat, pockets in part.pockets_by_flat().items():
-        points = np.vstack([filling_mesh(form, pocket).vertices for pocket in pockets])
-        normals, offsets = midway_planes(form, flat)
-        least = min(least, float((offsets - points @ normals.T).min()))
-    return least
-
-
-def pass_clear_of_marks(name: str, what: str, part: Part, added: list[Addition]) -> None:
-    assert part.body is not None
-    if not part.pockets or not added:
-        return
-    marks = to_manifold(Mesh.joined([filling_mesh(part.body.form, p) for p in part.pockets]))
-    solids = Manifold.batch_boolean(list(map(primitive_manifold, added)), OpType.Add)
-    if not (marks ^ solids).is_empty():
-        raise CannotBeMet(
-            f"the {what} of {quoted(name)} would touch a mark",
-            f"Use a larger --size or smaller marks, or leave out --{what}",
-            what,
-            code="does-not-fit",
-        )
 
 
 def _cells(form: Ball) -> Polyhedron:

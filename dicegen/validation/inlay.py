@@ -6,7 +6,6 @@ from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_kernel import engraved_mesh, filling_mesh
 from dicegen.cad.survey import SolidSurvey, Survey, survey
 from dicegen.core.errors import CannotBeMet, quoted
-from dicegen.shapes.arrays import cross
 from dicegen.validation import gate
 
 _FIT = 1e-5
@@ -24,7 +23,7 @@ def inlay_mesh(name: str, blueprint: Blueprint) -> tuple[Mesh, Survey]:
     written = Mesh.joined(pieces).as_written()
     found = gate.validate_mesh(f"{name}-inlay", written, len(pieces), genus)
     hollow *= blueprint.scale**3
-    if not abs(found.volume - hollow) <= _FIT * _area(written):
+    if not abs(found.volume - hollow) <= _FIT * written.areas.sum():
         raise _misfit(name, f"has {found.volume:.3f} mm3, and its pockets {hollow:.3f}")
     return written, found
 
@@ -33,13 +32,8 @@ def validate_exact_inlay(name: str, exact: SolidSurvey | None, mesh: Mesh, found
     """Hold the STEP file's inlay against the mesh, whose chords may move its walls a little."""
     if exact is None or not exact.valid or exact.solids != found.shells:
         raise _misfit(name, f"is not {found.shells} valid solids in the STEP file")
-    if not abs(exact.volume - found.volume) <= CHORD_TOLERANCE * _area(mesh):
+    if not abs(exact.volume - found.volume) <= CHORD_TOLERANCE * mesh.areas.sum():
         raise _misfit(name, f"has {exact.volume:.2f} mm3 as STEP and {found.volume:.2f} as a mesh")
-
-
-def _area(mesh: Mesh) -> float:
-    a, b, c = mesh.corners.transpose(1, 0, 2)
-    return float(((cross(b - a, c - a) ** 2).sum(axis=1) ** 0.5).sum()) / 2
 
 
 def _misfit(name: str, fault: str) -> CannotBeMet:

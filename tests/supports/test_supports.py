@@ -13,9 +13,9 @@ from dicegen.cad.blueprint import Sphere
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_booleans import to_manifold
 from dicegen.export import model_files
-from dicegen.supports import fins
 from dicegen.supports.islands import island_tips
-from dicegen.supports.ridges import pass_clear_of_marks
+from dicegen.supports.near_marks import check_marks_are_clear
+from dicegen.supports.pins import Pins
 from tests.judges.layers import islands, solid
 from tests.judges.soundness import exact_volume, sound_solids
 
@@ -105,8 +105,8 @@ def test_island_tips_tells_a_hanging_tip_from_a_hollow():
 def test_an_island_or_a_touched_mark_is_refused(monkeypatch):
     part = dicegen.build(dicegen.dice("d6")).dice[0].plan.blueprint.parts[0]
     with pytest.raises(dicegen.CannotBeMet, match="would touch a mark"):
-        pass_clear_of_marks("d6", "fins", part, [Sphere(np.array([0, 0, 8.0]), 4)])
-    monkeypatch.setattr(fins, "_pin", lambda *_: [])
+        check_marks_are_clear("d6", "fins", replace(part, added=(Sphere(np.eye(3)[2] * 8, 4),)))
+    monkeypatch.setattr(Pins, "hold", lambda *_: None)
     with pytest.raises(dicegen.CannotBeMet, match="mid-air"):
         dicegen.build(dicegen.dice("d6"), fins=True)
 

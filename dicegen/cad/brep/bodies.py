@@ -15,10 +15,11 @@ from OCP.BRepPrimAPI import BRepPrimAPI_MakeCylinder, BRepPrimAPI_MakeRevol, BRe
 from OCP.GC import GC_MakeArcOfCircle
 from OCP.gp import gp_Circ
 
-from dicegen.cad.blueprint import Primitive, Revolved, Sphere
+from dicegen.cad.blueprint import Hull, Primitive, Revolved, Sphere
 from dicegen.cad.brep import topology
 from dicegen.cad.brep.rounded import rounded_solid
 from dicegen.cad.brep.topology import Shape, axes, point
+from dicegen.cad.hulls import faceted
 from dicegen.shapes.arrays import Floats, frames, unit
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Ball, Disc, Polyhedron
@@ -58,7 +59,7 @@ def primitive_solid(primitive: Primitive) -> Shape:
         spun = _spun(section, primitive.origin, primitive.axis)
         BRepLib.OrientClosedSolid_s(solid := topology.solid_of(topology.faces(spun)))
         return solid
-    return polyhedron_solid(primitive)
+    return polyhedron_solid(faceted(primitive) if isinstance(primitive, Hull) else primitive)
 
 
 def circle_wire(centre: Floats, normal: Floats, radius: float) -> Shape:
