@@ -47,7 +47,7 @@ MESH_FORMATS: dict[str, Callable[[Printable, Settings], bytes]] = {
     "obj": _obj,
     "glb": _glb,
 }
-FORMATS = ("stl", "step", *list(MESH_FORMATS)[1:], "png", "html")
+FORMATS = ("stl", "step", *list(MESH_FORMATS)[1:], "png", "html", "pdf")
 
 
 def formats_for(dice: DiceSet, formats: str | Iterable[str] | None) -> frozenset[str]:

@@ -121,7 +121,8 @@ class PlateEntry:
 class Manifest:
     """`assemblies` are objects that several dice make together, by role.
 
-    `notes` follow those of the source, and `files` belong to the set as a whole.
+    `notes` follow those of the source, and `files` belong to the set as a whole. `estimated` is how
+    a set with a loaded or uneven die will really land.
     """
 
     source: DiceSet
@@ -130,6 +131,7 @@ class Manifest:
     files: Mapping[str, str]
     assemblies: Mapping[str, PartEntry]
     plates: Sequence[PlateEntry]
+    estimated: Mapping[str, float] | None
     sha256: Mapping[str, str]
 
     def as_json(self) -> Json:
@@ -139,5 +141,6 @@ class Manifest:
             "files": dict(self.files),
             **{role: part.as_json() for role, part in self.assemblies.items()},
             **({"plates": list(map(asdict, self.plates))} if self.plates else {}),
+            **({"estimated": dict(self.estimated)} if self.estimated else {}),
             "sha256": dict(sorted(self.sha256.items())),
         }

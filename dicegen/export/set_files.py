@@ -9,7 +9,7 @@ from dicegen.design.write import design_files, with_pins
 from dicegen.export.extruders import Extruders
 from dicegen.export.folder import Staging
 from dicegen.export.formats import options_for_3mf
-from dicegen.export.manifest import DieEntry, Manifest, PartEntry, PlateEntry
+from dicegen.export.manifest import DieEntry, Json, Manifest, PartEntry, PlateEntry
 from dicegen.export.model_files import ModelWriter
 from dicegen.formats.file_names import safe_stem
 from dicegen.formats.printable import Printable
@@ -51,11 +51,15 @@ class _SetWriter:
         self._notes: list[str] = []
         self._for_plates: list[tuple[Printable, int]] = []
         self._for_page: list[BuiltGroup] = []
-        self._sheet = self._order = None
+        self._sheet = self._order = self._rule_card = None
         if "png" in formats:
             from dicegen.export.picture import new_sheet
 
             self._sheet = new_sheet(self._dice)
+        if "pdf" in formats:
+            from dicegen.export.rule_card import RuleCard
+
+            self._rule_card = RuleCard(self._dice)
         if plan.settings.order:
             from dicegen.export.ordering import Order
 
@@ -74,6 +78,9 @@ class _SetWriter:
         self._pinned += [die.plan.pinned for die in group.dice]
         if "html" in self._formats:
             self._for_page.append(group)
+        if self._rule_card:
+            for die in group.dice:
+                self._rule_card.add(die.plan)
         if self._sheet:
             from dicegen.export.picture import draw_die
 
@@ -95,15 +102,14 @@ class _SetWriter:
         self._files["design"] = "design.toml"
         self.models.finish()
         entries = list(map(self._with_step_notes, self._entries))
-        card = card_text(dice, [entry.as_json() for entry in entries])
-        self._add_file("card", "card.txt", card.encode())
+        estimated = self._write_cards([entry.as_json() for entry in entries])
         if self._order:
             data, notes = self._order.zipped(self._files["png"])
             self._add_file("order", "order.zip", data)
             self._notes += notes
         checksums = dict(self._staging.checksums)
         return Manifest(
-            dice, self._notes, entries, self._files, self._assemblies, plates, checksums
+            dice, self._notes, entries, self._files, self._assemblies, plates, estimated, checksums
         )
 
     def _write(self, part: PrintedPart, group: BuiltGroup, stem: str) -> dict[str, str]:
@@ -115,6 +121,23 @@ class _SetWriter:
         if self._order:
             self._order.add(part, group.dice[0], files)
         return files
+
+    def _write_cards(self, entries: list[Json]) -> dict[str, float] | None:
+        """The result is the estimate of the set's real odds, if some die is loaded or uneven."""
+        estimated, lines = None, []
+        if any("estimated" in entry for entry in entries):
+            from dicegen.export.estimates import estimate_lines
+            from dicegen.plan.estimate import set_estimate
+
+            estimated = set_estimate(self._dice, entries)
+            lines = estimate_lines(self._dice, entries, estimated)
+        self._add_file("card", "card.txt", card_text(self._dice, entries, lines).encode())
+        if self._rule_card:
+            card, sheet, notes = self._rule_card.files(entries)
+            self._add_file("pdf", "card.pdf", card)
+            self._add_file("pdf-sheet", "cards.pdf", sheet)
+            self._notes += notes
+        return estimated
 
     def _write_plates(self) -> list[PlateEntry]:
         if not self._for_plates:

@@ -9,8 +9,8 @@ from dicegen.core.dice import DiceSet
 from dicegen.report import explain
 
 
-def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> str:
-    """`entries` are the dice of the manifest."""
+def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]], estimate: list[str]) -> str:
+    """`entries` are the dice of the manifest. Any `estimate` comes before the faces' odds."""
     solids = []
     for entry in entries:
         size = f"{entry['size_mm']:g} mm"
@@ -22,10 +22,11 @@ def card_text(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> str:
         [dice.name, "=" * len(dice.name), explain.rule_in_words(dice), *dice.notes],
         solids,
         explain.face_lines(_with_bare_file_names(dice)),
-        explain.odds_lines(dice),
+        estimate,
+        (["If the dice were fair"] if estimate else []) + explain.odds_lines(dice),
         ["Print solid: sparse infill or hollowing makes a die unfair."],
     ]
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 
 def _with_bare_file_names(dice: DiceSet) -> DiceSet:
