@@ -10,13 +10,15 @@ from dicegen.parallel.mapping import in_processes
 from dicegen.parallel.policy import SERIAL
 from dicegen.parts.built import BuiltDie, BuiltGroup, BuiltSet, PrintedPart, gathered
 from dicegen.parts.model import build_model
+from dicegen.plan.die import Plan
 from dicegen.plan.parts import GroupPlan, PartPlan, Role
-from dicegen.plan.stages import SetPlan, plan_group, plan_set
+from dicegen.plan.stages import SetPlan, plan_group, plan_in_proportion, plan_set
 
 
 def build_groups(whole: SetPlan, cores: int = SERIAL) -> Generator[BuiltGroup, None, None]:
     """One group at a time, so that a large set need not be held in memory."""
-    return in_processes(partial(_planned_and_built, whole), range(len(whole.group_names)), cores)
+    jobs = list(enumerate(plan_in_proportion(whole, cores)))
+    yield from in_processes(partial(_planned_and_built, whole), jobs, cores)
 
 
 def build_set(dice: DiceSet, progress: Progress = str) -> BuiltSet:
@@ -30,8 +32,8 @@ def build_set(dice: DiceSet, progress: Progress = str) -> BuiltSet:
     return gathered(dice, groups)
 
 
-def _planned_and_built(whole: SetPlan, index: int) -> BuiltGroup:
-    return build_group(plan_group(whole, index))
+def _planned_and_built(whole: SetPlan, job: tuple[int, Plan | None]) -> BuiltGroup:
+    return build_group(plan_group(whole, *job))
 
 
 def build_group(group: GroupPlan) -> BuiltGroup:
