@@ -13,7 +13,7 @@ import numpy as np
 from dicegen.marks.outline import Region
 from dicegen.shapes.arrays import Floats, rigid
 from dicegen.shapes.body import Body
-from dicegen.shapes.forms import Polyhedron
+from dicegen.shapes.forms import Form, Polyhedron
 
 # No point of a mesh is further than 0.01 mm from the exact surface.
 CHORD_TOLERANCE = 0.008
@@ -28,6 +28,7 @@ class Pocket:
     Its walls are square to the flat, unless there is a `floor`: a smaller region with the same
     segments, to which they slope. A `bowl` is a circle with a spherical floor, no deeper than
     its radius. `material` is the index of its colour, and of the inlay that fills it.
+    With a `lean`, the floor lies so many mm to one side for each mm of depth.
     """
 
     flat: int
@@ -36,6 +37,13 @@ class Pocket:
     floor: Region | None = None
     bowl: bool = False
     material: int = MARKS
+    lean: tuple[float, float] | None = None
+
+    def floor_points(self, form: Form, points: Floats) -> Floats:
+        """Points of the floor's outline, in the body's coordinates."""
+        if self.lean is not None:
+            points = points + self.depth * np.array(self.lean)
+        return form.lift(self.flat, points, self.depth)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +97,10 @@ class Part:
     placement: Floats = field(default_factory=lambda: np.eye(4))
     added: tuple[Addition, ...] = ()
     voids: tuple[Primitive, ...] = ()
+
+    @property
+    def leaning_flats(self) -> list[int]:
+        return sorted({pocket.flat for pocket in self.pockets if pocket.lean})
 
     def pockets_by_flat(self) -> dict[int, list[Pocket]]:
         grouped: dict[int, list[Pocket]] = {}

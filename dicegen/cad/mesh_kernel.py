@@ -83,7 +83,7 @@ def pocket_corners(form: Form, pocket: Pocket) -> tuple[Floats, Floats]:
     top = form.lift(pocket.flat, np.vstack(rims))
     if pocket.bowl:
         return top, _bowl(form, pocket, rims[0])[0][len(top) :]
-    return top, form.lift(pocket.flat, np.vstack(floors), pocket.depth)
+    return top, pocket.floor_points(form, np.vstack(floors))
 
 
 def pocket_surface(
@@ -94,7 +94,7 @@ def pocket_surface(
     if pocket.bowl:
         return rims, *_bowl(form, pocket, rims[0])
     top = form.lift(pocket.flat, np.vstack(rims))
-    bottom = form.lift(pocket.flat, np.vstack(floors), pocket.depth)
+    bottom = pocket.floor_points(form, np.vstack(floors))
     walls = _band([len(rim) for rim in rims])
     return rims, np.vstack([top, bottom]), np.vstack([walls, fill(floors) + len(top)])
 

@@ -1,5 +1,6 @@
 """What a mesh is, measured from its triangles alone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -102,11 +103,11 @@ def components(count: int, groups: Indices) -> Indices:
     return labels
 
 
-def survey_engraving(mesh: Mesh, planes: Planes) -> EngravingSurvey:
+def survey_engraving(mesh: Mesh, planes: Planes, leaning: Collection[int] = ()) -> EngravingSurvey:
     """Find the pockets of a bare die whose flats lie in these planes.
 
     Without the flats, the mesh falls into pockets, which each hang from one flat, and the
-    edges, which touch several.
+    edges, which touch several. Only the pockets of `leaning` flats may come nearer to another.
     """
     vertices, triangles = mesh.vertices, mesh.triangles
     slack = 1e-6 * float(np.abs(vertices).max()) + 1e-9
@@ -125,22 +126,21 @@ def survey_engraving(mesh: Mesh, planes: Planes) -> EngravingSurvey:
     pockets = []
     for group in groups if len(sunk) else []:
         corners = triangles[group]
-        depths, owners = depth[corners], nearest[corners]
-        rim = depths < slack
+        rim, owners = depth[corners] < slack, nearest[corners]
         home = int(owners[rim][0]) if rim.any() else int(owners[0, 0])
         if (owners[rim] != home).any():
             continue
-        flat_floor = np.ptp(depths[~rim]) < 2 * slack if not rim.all() else True
+        normal = planes.normals[home]
+        flat_floor = rim.all() or np.ptp(vertices[corners[~rim]] @ normal) < 2 * slack
         floor = group[~rim.any(axis=1)] if flat_floor else group
-        area = float(rise[floor].sum())
-        if (owners != home).any() or area <= 0 or rise[floor].min() < -slack * 1e-3:
+        areas = doubled[floor] @ normal / 2
+        area, crosses = float(areas.sum()), home not in leaning and (owners != home).any()
+        if crosses or area <= 0 or areas.min() < -slack * 1e-3:
             strays.add(home)
             continue
-        centroid = rise[floor] @ middles[floor] / area
+        centroid = areas @ middles[floor] / area
         if not flat_floor:
-            centroid += (planes.offsets[home] - centroid @ planes.normals[home]) * planes.normals[
-                home
-            ]
+            centroid += (planes.offsets[home] - centroid @ normal) * normal
         sides = vertices[corners[:, [1, 2, 0]]] - vertices[corners]
         length = float(np.sqrt(_squared(sides[rim & rim[:, [1, 2, 0]]])).sum())
         pockets.append(PocketSurvey(home, area, centroid, length))

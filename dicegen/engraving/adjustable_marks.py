@@ -18,7 +18,7 @@ from dicegen.shapes.room import deepest, room_limits
 from dicegen.shapes.solid import Spot
 
 # Beyond these factors a die would look wrong, even where it could be printed.
-_MOST_DEPTH = 2.5
+MOST_DEPTH = 2.5
 _PIP_WIDTHS = (0.7, 1.5)
 
 
@@ -32,6 +32,7 @@ class AdjustableMark:
     body: Body
     size: float
     profile: Profile
+    most_depth: float
 
     @property
     def is_pips(self) -> bool:
@@ -60,7 +61,7 @@ class AdjustableMark:
         if self.face.depth:
             return [(1.0, 1.0), self._areas]
         least = min(1.0, max(self.profile.depth / pocket.depth for pocket in self.pockets))
-        most = _MOST_DEPTH
+        most = self.most_depth
         for pocket in self.adjusted(1, area):
             rim = pocket.outline.polygons(CHORD_TOLERANCE)[0]
             limit = deepest(self.body.form, pocket.flat, rim, self.profile.width) - CHORD_TOLERANCE

@@ -1,6 +1,6 @@
 """`--balance`: depths, and pip sizes if need be, that put the centre of mass at the centre."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from dicegen.cad.body_mesh import body_mesh
 from dicegen.cad.survey import survey
 from dicegen.core.faces import Face
 from dicegen.core.profiles import Profile
-from dicegen.engraving.adjustable_marks import AdjustableMark
+from dicegen.engraving.adjustable_marks import MOST_DEPTH, AdjustableMark
 from dicegen.engraving.engrave import Engraving
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.solid import Solid
@@ -29,16 +29,22 @@ class Balanced:
 
 
 def balance(
-    engraving: Engraving, faces: Sequence[Face], solid: Solid, profile: Profile
+    engraving: Engraving,
+    faces: Sequence[Face],
+    solid: Solid,
+    profile: Profile,
+    no_deeper: Collection[int] = (),
 ) -> Balanced:
-    """The least change that balances the die, or else the one that comes nearest."""
-    marks = {
-        index: AdjustableMark(face, pockets, way.spots, engraving.body, engraving.size, profile)
-        for index, (face, pockets, way) in enumerate(
-            zip(faces, engraving.pockets, solid.landings, strict=True)
-        )
-        if pockets
-    }
+    """The least change that balances the die, or else the one that comes nearest.
+
+    The marks on the flats `no_deeper` can only become shallower.
+    """
+    body, size, marks = engraving.body, engraving.size, {}
+    for index, (face, pockets) in enumerate(zip(faces, engraving.pockets, strict=True)):
+        if pockets:
+            most = 1.0 if any(pocket.flat in no_deeper for pocket in pockets) else MOST_DEPTH
+            spots = solid.landings[index].spots
+            marks[index] = AdjustableMark(face, pockets, spots, body, size, profile, most)
     if not marks:
         return Balanced(engraving, "balanced already: it has no marks", {"balanced": True})
     whole = survey(body_mesh(engraving.body))

@@ -13,6 +13,11 @@ class Role(StrEnum):
 
     DIE = "die"
     BLANK = "blank"
+    FIRST_HALF = "half1"
+    SECOND_HALF = "half2"
+    KEY = "key"
+    PLATFORM = "platform"
+    BLANK_PLATFORM = "blank-platform"
     INLAY = "inlay"
     ROLLER = "roller"
     SPINNER = "spinner"
@@ -23,7 +28,8 @@ class PartPlan:
     """One object for the printer, with files of its own.
 
     A `clearance` says that the blueprint's parts turn on the last one, with gaps of so many mm.
-    `remark` tells a print service what the part is.
+    `remark` tells a print service what the part is. A die that is printed in halves is not
+    `on_plate` itself.
     """
 
     role: Role
@@ -32,6 +38,7 @@ class PartPlan:
     settings: Settings
     clearance: float | None = None
     remark: str = ""
+    on_plate: bool = True
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,8 +43,13 @@ def validate_mesh(name: str, written: Mesh, shells: int = 1, genus: int = 0) -> 
 def validate_engraving(name: str, bare: Mesh, part: Part) -> list[PocketSurvey]:
     """Find the blueprint's pockets in the mesh of the bare die, each inside its own face."""
     assert part.body is not None
-    found = survey_engraving(bare, part.body.form)
-    _refuse(name, [f"a mark leaves flat {flat}, or meets another" for flat in found.strays])
+    found = survey_engraving(bare, part.body.form, part.leaning_flats)
+    strays = set(found.strays)
+    if part.leaning_flats:
+        from dicegen.cad.walls import thin_walls
+
+        strays |= {flat for flat, _ in thin_walls(part, CHORD_TOLERANCE)}
+    _refuse(name, [f"a mark leaves flat {flat}, or meets another" for flat in sorted(strays)])
     _refuse(name, _miscounts(found.pockets, [pocket.flat for pocket in part.pockets], "blueprint"))
     return found.pockets
 

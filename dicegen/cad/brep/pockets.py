@@ -1,5 +1,7 @@
 """The exact solid that fills a pocket."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -33,31 +35,32 @@ def filling_solid(form: Form, pocket: Pocket) -> Shape:
             latitude = np.arcsin(pocket.depth / radius - 1)
             centre = axes(bottom + radius * normal, normal)
             return BRepPrimAPI_MakeSphere(centre, radius, -np.pi / 2, latitude).Solid()
-        if (
-            pocket.floor
-            and isinstance(floor := pocket.floor.outer, Circle)
-            and not pocket.floor.holes
-        ):
+        floor = pocket.floor.outer if pocket.floor and not pocket.floor.holes else None
+        if isinstance(floor, Circle) and not pocket.lean:
             base = axes(bottom, normal)
             return BRepPrimAPI_MakeCone(base, floor.radius, outer.radius, pocket.depth).Solid()
-    floor_face = _face(form, pocket, pocket.floor or pocket.outline, pocket.depth)
+    on_floor, on_flat = partial(pocket.floor_points, form), partial(form.lift, pocket.flat)
+    floor_face = _face(pocket.floor or pocket.outline, pocket.outline, on_floor, normal)
     if pocket.floor is None:
-        return BRepPrimAPI_MakePrism(floor_face, gp_Vec(*(normal * pocket.depth).tolist())).Shape()
-    lid = _face(form, pocket, pocket.outline, 0.0)
+        rise = (
+            on_flat(np.zeros(2)) - on_floor(np.zeros(2)) if pocket.lean else normal * pocket.depth
+        )
+        return BRepPrimAPI_MakePrism(floor_face, gp_Vec(*rise.tolist())).Shape()
+    lid = _face(pocket.outline, pocket.outline, on_flat, normal)
     pairs = zip(topology.wires(lid), topology.wires(floor_face), strict=True)
     return topology.sewn([lid, floor_face, *(BRepFill.Shell_s(*pair) for pair in pairs)])
 
 
-def _face(form: Form, pocket: Pocket, region: Region, depth: float) -> Shape:
-    normal, borders = form.normals[pocket.flat], []
-    for loop, pattern in zip(region.loops, pocket.outline.loops, strict=True):
+def _face(region: Region, rim: Region, lift: Callable[[Floats], Floats], normal: Floats) -> Shape:
+    """Its edges begin and end where those of the rim do."""
+    borders = []
+    for loop, pattern in zip(region.loops, rim.loops, strict=True):
         if isinstance(loop, Circle):
-            centre = form.lift(pocket.flat, loop.centre, depth)
-            borders.append(circle_wire(centre, normal, loop.radius))
+            borders.append(circle_wire(lift(loop.centre), normal, loop.radius))
         else:
             assert isinstance(pattern, Contour)
-            borders.append(_wire(form.lift(pocket.flat, loop.segments, depth), pattern))
-    return topology.flat_face(form.lift(pocket.flat, np.zeros(2), depth), normal, borders)
+            borders.append(_wire(lift(loop.segments), pattern))
+    return topology.flat_face(lift(np.zeros(2)), normal, borders)
 
 
 def _wire(segments: Floats, pattern: Contour) -> Shape:

@@ -36,12 +36,12 @@ def _floor(face: Shape, planes: Planes) -> PocketSurvey | None:
     flat = int((planes.normals @ normal).argmax())
     if planes.normals[flat] @ normal < 1 - 1e-10 or offset > planes.offsets[flat] - 1e-5:
         return None
+    # A wall of another face's pocket may be parallel to this flat, but it reaches the surface.
+    if (topology.corners(face, 8) @ planes.normals.T - planes.offsets).max() > -1e-5:
+        return None
     properties = GProp_GProps()
     BRepGProp.SurfaceProperties_s(face, properties, 1e-6)
     centroid = np.array(properties.CentreOfMass().Coord())
-    # A wall of another face's pocket may be parallel to this flat.
-    if (planes.normals @ centroid - planes.offsets).argmax() != flat:
-        return None
     return PocketSurvey(flat, float(properties.Mass()), centroid)
 
 

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from OCP.BOPAlgo import BOPAlgo_BOP, BOPAlgo_CUT, BOPAlgo_FUSE
-from OCP.BRep import BRep_Builder
+from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing, BRepBuilderAPI_Transform
 from OCP.BRepLib import BRepLib
@@ -18,6 +18,7 @@ from OCP.TopAbs import (
     TopAbs_REVERSED,
     TopAbs_SHELL,
     TopAbs_SOLID,
+    TopAbs_VERTEX,
     TopAbs_WIRE,
 )
 from OCP.TopExp import TopExp_Explorer
@@ -47,6 +48,15 @@ def wires(shape: Shape) -> list[Shape]:
 
 def edges(shape: Shape) -> list[Shape]:
     return [TopoDS.Edge(found) for found in _explore(shape, TopAbs_EDGE)]
+
+
+def corners(shape: Shape, most: int) -> Floats:
+    """The first few ends of the shape's edges."""
+    explorer, found = TopExp_Explorer(shape, TopAbs_VERTEX), list[tuple[float, ...]]()
+    while explorer.More() and len(found) < most:
+        found.append(BRep_Tool.Pnt_s(TopoDS.Vertex(explorer.Current())).Coord())
+        explorer.Next()
+    return np.array(found)
 
 
 def shells(shape: Shape) -> list[Shape]:

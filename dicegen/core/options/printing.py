@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicegen.core.options.declare import Unreadable, choice, lengths, number, option, switch
+from dicegen.core.options.faces import label_value
 
 DEFAULT_BED = (180.0, 180.0)
 MAX_COPIES = 500
@@ -37,9 +38,17 @@ class PrintOptions:
         _bed, "WxD", "the printer's bed in mm, for the 3MF plate (default: 180x180)", whole_set=True
     )
     copies: int | None = option(_copies, "N", "how many of each die go on the plate or the order")
+    halves: bool | None = switch("also cut each die in two parts that print flat and are glued")
+    square_walls: bool | None = switch(
+        "with fdm or --halves, do not level the marks on faces that look down"
+    )
     fins: bool | None = switch("stand each die on a corner, on break-away supports for resin")
     bumpers: bool | None = switch("add ridges along the edges, to be sanded off")
     blanks: bool | None = switch("also make a smaller, unmarked die to cast the real one around")
+    platform: bool | None = switch("also make a stand for each die and blank, for making a mould")
+    platform_face: str | None = option(
+        label_value, "LABEL", "the face on the stand: a label, highest or lowest (the default)"
+    )
     shrinkage: float | None = option(
         number(-10, 20, "%"), "PERCENT", "enlarge the files for a material that shrinks so much"
     )
@@ -54,8 +63,11 @@ class PrintDefaults(PrintOptions):
     slicer: str = "prusa"
     bed: tuple[float, ...] = DEFAULT_BED
     copies: int = 1
+    halves: bool = False
+    square_walls: bool = False
     fins: bool = False
     bumpers: bool = False
     blanks: bool = False
+    platform: bool = False
     shrinkage: float = 0.0
     order: bool = False
