@@ -1,5 +1,7 @@
 """The unmarked body as a mesh: the hull of points on its exact surface."""
 
+from functools import lru_cache
+
 import numpy as np
 from manifold3d import Manifold
 
@@ -10,6 +12,7 @@ from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Ball, Polyhedron
 
 
+@lru_cache(maxsize=2)
 def body_mesh(body: Body) -> Mesh:
     """Every tangent point is a vertex, so the flats lie exactly in their planes."""
     form = body.form
