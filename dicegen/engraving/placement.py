@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from dicegen.core.faces import Face, Kind
+from dicegen.engraving.frames import Finish, frame_on
+from dicegen.marks.compose import PICTURES
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body
@@ -16,6 +18,9 @@ from dicegen.shapes.solid import Solid, Spot
 # The part of a d4's face that central artwork takes from each corner's mark, as a share of
 # the distance from the middle to an edge.
 _CENTRE_SHARE = 0.42
+# Between a frame and the marks, as a share of the same distance.
+_FRAME_PADDING = 0.12
+_PLAIN = Finish()
 
 
 class Border(NamedTuple):
@@ -38,8 +43,8 @@ BORDERS = (Border(0.14, 0.21, 2.0), Border(0.08, 0.17, 1.5))
 class Places:
     """The spots of some landings. Alike spots are one kind of room, and are fitted once."""
 
-    def __init__(self, solid: Solid, spots: dict[int, tuple[Spot, ...]]) -> None:
-        self.spots = spots
+    def __init__(self, solid: Solid, spots: dict[int, tuple[Spot, ...]], finish: Finish) -> None:
+        self.spots, self._finish = spots, finish
         self.stances = {spot: Stance.of(solid.form, spot) for way in spots.values() for spot in way}
         samples = {stance.likeness: spot for spot, stance in self.stances.items()}
         self._samples = [(spot, self.stances[spot]) for spot in samples.values()]
@@ -50,7 +55,19 @@ class Places:
         return self._kinds[self.stances[spot].likeness]
 
     def rooms(self, body: Body, size: float, depth: float, wall: float) -> list[Floats]:
-        return [room(body, size, *sample, depth, wall) for sample in self._samples]
+        """Inside any frame. With no `wall` they are those of the bare flats."""
+        rooms = [room(body, size, *sample, depth, wall) for sample in self._samples]
+        if self._finish.is_plain or not wall:
+            return rooms
+        for index, (spot, stance) in enumerate(self._samples):
+            frame = frame_on(body, spot.flat, depth, self._finish)
+            if frame is None or not len(rooms[index]):
+                rooms[index] = np.empty((0, 2))
+                continue
+            inside = _in_stance(frame.limits(frame.clear), stance, size)
+            limits = np.vstack([polygons.half_planes(rooms[index]), inside])
+            rooms[index] = polygons.intersection(limits, 2 * body.form.reach)
+        return rooms
 
     def bordered(
         self, rooms: Sequence[Floats], body: Body, size: float, border: Border, width: float
@@ -61,26 +78,35 @@ class Places:
             nearest = float(window[:, 2].min())
             flat = polygons.inset(body.flat_limits(spot.flat), border.on_flat * nearest)
             face = polygons.inset(body.form.section(spot.flat), border.widths * width)
-            own = np.vstack([flat, face])
-            own[:, 2] -= own[:, :2] @ stance.origin * size
-            own[:, :2] = own[:, :2] @ stance.axes.T
-            limits = [polygons.half_planes(whole), polygons.inset(window, border.to_edge * nearest)]
+            own = _in_stance(np.vstack([flat, face]), stance, size)
+            padding = 0 if self._finish.is_plain else max(0, _FRAME_PADDING * nearest - width)
+            limits = [
+                polygons.inset(polygons.half_planes(whole), padding),
+                polygons.inset(window, border.to_edge * nearest),
+            ]
             inside.append(polygons.intersection(np.vstack([own, *limits]), 2 * body.form.reach))
         return inside
+
+
+def _in_stance(limits: Floats, stance: Stance, size: float) -> Floats:
+    bounds = limits[:, 2] - limits[:, :2] @ stance.origin * size
+    return np.column_stack([limits[:, :2] @ stance.axes.T, bounds])
 
 
 def can_centre(solid: Solid, faces: Sequence[Face]) -> bool:
     """Whether this is a d4 with artwork that would otherwise stand in three places."""
     spread = len(solid.landings) == 4 and all(len(way.spots) == 3 for way in solid.landings)
-    return spread and any(face.kind is Kind.ARTWORK for face in faces)
+    return spread and any(face.kind in PICTURES for face in faces)
 
 
-def places_on(solid: Solid, faces: Sequence[Face], centre_artwork: bool) -> list[Places]:
+def places_on(
+    solid: Solid, faces: Sequence[Face], centre_artwork: bool, finish: Finish = _PLAIN
+) -> list[Places]:
     """The landings, in groups whose marks are fitted to the same rooms."""
     spots = {index: way.spots for index, way in enumerate(solid.landings)}
     if not (centre_artwork and can_centre(solid, faces)):
-        return [Places(solid, spots)]
-    pictured = [index for index, face in enumerate(faces) if face.kind is Kind.ARTWORK]
+        return [Places(solid, spots, finish)]
+    pictured = [index for index, face in enumerate(faces) if face.kind in PICTURES]
     # Each stands upright on one of the faces that show its result, and has that face's centre.
     homes = next(
         flats
@@ -100,14 +126,16 @@ def places_on(solid: Solid, faces: Sequence[Face], centre_artwork: bool) -> list
         cuts = [-_beyond_centre(solid, corner) for corner in corners if shared]
         # A cut that takes nothing away keeps the artwork from being turned on its side.
         cuts.append(np.array([0.0, 1.0, 2 * solid.form.reach]))
-        groups.append(Places(solid, {index: (Spot(spot.flat, spot.upward, np.array(cuts)),)}))
+        groups.append(
+            Places(solid, {index: (Spot(spot.flat, spot.upward, np.array(cuts)),)}, finish)
+        )
     outer = {
         index: tuple(
             Spot(s.flat, s.upward, np.vstack([s.cuts, _beyond_centre(solid, s)])) for s in way
         )
         for index, way in rest.items()
     }
-    return groups + ([Places(solid, outer)] if outer else [])
+    return groups + ([Places(solid, outer, finish)] if outer else [])
 
 
 def _beyond_centre(solid: Solid, spot: Spot) -> Floats:

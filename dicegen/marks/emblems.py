@@ -5,14 +5,13 @@ from functools import cache
 import numpy as np
 import pathops
 
-from dicegen.marks.figure import Figure
 from dicegen.marks.outline import Drawing
 from dicegen.marks.paths import regions_of
 from dicegen.shapes.arrays import ring
 
 
 @cache
-def reroll_arrow() -> Figure:
+def reroll_arrow() -> Drawing:
     """An arrow that runs clockwise round a circle 1 tall."""
     path = pathops.Path()
     corners = ring(48)[::-1]
@@ -33,7 +32,7 @@ def reroll_arrow() -> Figure:
     path.lineTo(*outward * 290)
     arc(290, range(head - 1, tail, -2))
     path.close()
-    return Figure.of(regions_of(path, 0.001))
+    return regions_of(path, 0.001)
 
 
 @cache

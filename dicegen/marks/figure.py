@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
+from manifold3d import CrossSection
 from numpy.typing import ArrayLike
 
+from dicegen.core.mark import Mark
 from dicegen.marks.measure import Widths, widths
 from dicegen.marks.outline import Drawing, Region, flattened, subdivided
 from dicegen.shapes import polygons
-from dicegen.shapes.arrays import Floats
+from dicegen.shapes.arrays import Floats, turn
 
 # In numeral heights: no narrower than the bundled font's strokes, so never the limit.
 GAP = 0.145
@@ -20,24 +23,34 @@ _SPACING = 0.04
 _PAIRS_AT_ONCE = 500_000
 
 
-class Figure(NamedTuple):
-    """`parts` are shared regions, each with a scale and a shift. `points` lie along the outline.
+class Part(NamedTuple):
+    """A shared region, scaled and then shifted. Rank dots belong to no `mark`."""
 
-    `ink` is the engraved area, and `middle` its centroid.
+    region: Region
+    scale: float
+    shift: Floats
+    mark: Mark | None = None
+
+
+class Figure(NamedTuple):
+    """`points` lie along the outline. `ink` is the engraved area, and `middle` its centroid.
+
+    `label_height` is that of its smallest lettering.
     """
 
-    parts: tuple[tuple[Region, float, Floats], ...]
+    parts: tuple[Part, ...]
     points: Floats
     widths: Widths
     ink: float
     middle: Floats
+    label_height: float = inf
 
     @classmethod
     def of(cls, drawing: Drawing) -> Figure:
         loops = [loop for loop in flattened(drawing) if polygons.area(loop)]
         areas = np.array([polygons.area(loop) for loop in loops])
         return cls(
-            tuple((region, 1.0, np.zeros(2)) for region in drawing),
+            tuple(Part(region, 1.0, np.zeros(2)) for region in drawing),
             np.vstack([subdivided(np.vstack([loop, loop[:1]]), _SPACING) for loop in loops]),
             widths(loops),
             float(areas.sum()),
@@ -54,17 +67,33 @@ class Figure(NamedTuple):
 
     @property
     def drawing(self) -> Drawing:
-        return tuple(region.moved(np.eye(2) * scale, at) for region, scale, at in self.parts)
+        return tuple(part.region.moved(np.eye(2) * part.scale, part.shift) for part in self.parts)
+
+    def as_hull(self) -> Figure:
+        """Only its convex outline, which is quick to arrange."""
+        return self._replace(parts=(), points=hull_of(self.points))
+
+    def of_mark(self, mark: Mark) -> Figure:
+        return self._replace(parts=tuple(Part(*part[:3], mark) for part in self.parts))
+
+    def turned(self, degrees: float) -> Figure:
+        """Counter-clockwise about the origin."""
+        if not degrees:
+            return self
+        by = turn(degrees)
+        parts = (Part(r.moved(by, (0, 0)), scale, by @ at, m) for r, scale, at, m in self.parts)
+        return self._replace(parts=tuple(parts), points=self.points @ by.T, middle=by @ self.middle)
 
     def moved(self, shift: ArrayLike, scale: float = 1.0) -> Figure:
         """Scaled about the origin, and then shifted."""
         by = np.asarray(shift, dtype=float)
         return Figure(
-            tuple((region, own * scale, at * scale + by) for region, own, at in self.parts),
+            tuple(Part(r, own * scale, at * scale + by, mark) for r, own, at, mark in self.parts),
             self.points * scale + by,
             Widths(self.widths.stroke * scale, self.widths.gap * scale),
             self.ink * scale**2,
             self.middle * scale + by,
+            self.label_height * scale,
         )
 
     def centred(self, axes: tuple[int, int] = (1, 1)) -> Figure:
@@ -83,6 +112,7 @@ class Figure(NamedTuple):
             Widths(min(self.widths.stroke, other.widths.stroke), gap),
             ink,
             (self.middle * self.ink + other.middle * other.ink) / ink,
+            min(self.label_height, other.label_height),
         )
 
     def clearing(self, other: Figure, gap: float) -> float:
@@ -96,6 +126,11 @@ class Figure(NamedTuple):
     def over(self, other: Figure, gap: float) -> Figure:
         """Both, with this one moved up or down to stand `gap` above the other."""
         return other.joined(self.moved((0, other.high[1] + gap - self.low[1])))
+
+
+def hull_of(points: Floats) -> Floats:
+    (hull,) = CrossSection.hull_points(points).to_polygons()
+    return np.asarray(hull)
 
 
 def _differences(first: Figure, second: Figure, reach: float) -> Iterator[tuple[Floats, Floats]]:

@@ -13,6 +13,9 @@ _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 _STRAY = (_GRID * _GRID).sum(axis=1)
 # A mark may leave the middle of its face to grow, at this price per squared share of the way.
 _STRAY_COST = 2.0
+# A face this many times as tall as it is wide has no middle that the eye looks for.
+_SLENDER, _SLENDER_STRAY_COST = 2.5, 0.3
+_LONG = 1.2
 
 
 class Fit(NamedTuple):
@@ -28,7 +31,8 @@ def fit(footprint: Floats, rooms: Sequence[Floats], largest: float) -> Fit:
         return Fit(0.0, ())
     options = [_options(footprint, room, largest) for room in rooms]
     best = (
-        scales[(scales / (1 + _STRAY_COST * _STRAY)).round(9).argmax()] for _, scales in options
+        scales[(scales / (1 + _stray_cost(room) * _STRAY)).round(9).argmax()]
+        for room, (_, scales) in zip(rooms, options, strict=True)
     )
     scale = max(float(min(best)), 0.0)
     nearest = (centres[np.where(s >= scale, _STRAY, np.inf).argmin()] for centres, s in options)
@@ -38,6 +42,20 @@ def fit(footprint: Floats, rooms: Sequence[Floats], largest: float) -> Fit:
 def scale_within(room: Floats, points: Floats, centre: Floats) -> float:
     """The most that points about the origin can be scaled, standing at this centre."""
     return max(float(_scales(points, room, centre[None])[0]), 0.0)
+
+
+def are_long(rooms: Sequence[Floats]) -> bool:
+    """Whether a label on its side would run the long way."""
+    return all(len(room) and _tallness(room) > _LONG for room in rooms)
+
+
+def _tallness(room: Floats) -> float:
+    width, height = np.ptp(room, axis=0)
+    return float(height / width)
+
+
+def _stray_cost(room: Floats) -> float:
+    return _SLENDER_STRAY_COST if _tallness(room) > _SLENDER else _STRAY_COST
 
 
 def _options(footprint: Floats, room: Floats, largest: float) -> tuple[Floats, Floats]:

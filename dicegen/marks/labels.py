@@ -2,12 +2,13 @@
 
 from functools import lru_cache
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from dicegen.marks.figure import GAP, Figure
 from dicegen.marks.fonts import Font
-from dicegen.marks.outline import Contour, Region
+from dicegen.marks.outline import Contour, Drawing, Region
 from dicegen.marks.typesetting import blocks
 from dicegen.marks.weight import Weight, weighted
 
@@ -15,34 +16,57 @@ BAR_THICKNESS = 0.15
 _FRACTION_SCALE = 0.68
 _LINE_GAP = 0.28
 _MOST_LINES = 3
+# Letters never come closer than this, however tightly they are spaced.
+_TIGHTEST = 0.03
 
 
-def numeral(text: str, font: Font, weight: Weight, stacked: bool) -> Figure:
-    """A number such as `12`, `-0.5` or `1/6`, centred on the origin."""
+class Spacing(NamedTuple):
+    """`letters` is added between letters, in numeral heights. A `width` under 1 condenses them."""
+
+    letters: float = 0.0
+    width: float = 1.0
+
+
+_USUAL = Spacing()
+
+
+def least_gap(weight: Weight) -> float:
+    return max(GAP, weight.gap)
+
+
+def numeral(text: str, font: Font, weight: Weight, spacing: Spacing, stacked: bool) -> Figure:
+    """A number such as `12`, `-0.5`, `1/6` or `1 1/2`, centred on the origin."""
+    text = text.replace("-", minus_sign(font))
     if not stacked or "/" not in text:
-        return line(text.replace("-", minus_sign(font)), font, weight)
-    weight = weight.at(_FRACTION_SCALE)
+        return line(text, font, weight, spacing)
+    whole, _, rest = text.rpartition(" ")
+    sign = "" if rest[0].isdigit() else rest[0]
+    small = weight.at(_FRACTION_SCALE)
     top, bottom = (
-        line(part, font, weight).centred((1, 0)) for part in text.lstrip("+-").split("/")
+        line(part, font, small, spacing).centred((1, 0))
+        for part in rest.removeprefix(sign).split("/")
     )
-    rule = bar(2 * max(top.high[0], bottom.high[0]) + 0.2)
-    fraction = top.over(rule.over(bottom, GAP), GAP).centred()
-    if text[0] in "+-":
-        sign = line(text[0].replace("-", minus_sign(font)), font, weight)
-        fraction = sign.joined(fraction.moved((sign.high[0] + 1.5 * GAP - fraction.low[0], 0)))
+    gap = least_gap(small)
+    rule = bar(2 * max(top.high[0], bottom.high[0]) + 0.2, small)
+    fraction = top.over(rule.over(bottom, gap), gap).centred()
+    if whole:
+        size = 1 / _FRACTION_SCALE
+        fraction = _before(line(whole, font, weight, spacing).moved((0, 0), size), fraction, gap)
+    elif sign:
+        fraction = _before(line(sign, font, small), fraction, gap)
     return fraction.centred().moved((0, 0), _FRACTION_SCALE)
 
 
-def words(text: str, font: Font, weight: Weight, stacked: bool) -> Figure:
+def words(text: str, font: Font, weight: Weight, spacing: Spacing, stacked: bool) -> Figure:
     """Stacked, they break at whichever spaces leave the smallest block."""
     if text == "-":
         text = minus_sign(font)
-    rows = [line(row, font, weight) for row in (_broken(text) if stacked else [text])]
+    rows = [line(row, font, weight, spacing) for row in (_broken(text) if stacked else [text])]
     if len(rows) == 1:
         return rows[0]
     block = rows.pop()
     while rows:
-        block = rows.pop().over(block, _LINE_GAP)
+        block = rows.pop().over(block, max(_LINE_GAP, weight.gap))
     return block.centred((0, 1))
 
 
@@ -51,13 +75,17 @@ def minus_sign(font: Font) -> str:
 
 
 @lru_cache(maxsize=2048)
-def line(text: str, font: Font, weight: Weight) -> Figure:
+def line(text: str, font: Font, weight: Weight, spacing: Spacing = _USUAL) -> Figure:
     """The text 1 tall, with the origin where the eye puts its centre."""
-    whole, *others = (weighted(b.drawing, weight).moved(b[1:]) for b in blocks(text, font))
+    whole, *others = (
+        weighted(_condensed(drawing, spacing.width), weight).moved((x * spacing.width, y))
+        for drawing, x, y in blocks(text, font)
+    )
+    gap = max(GAP + spacing.letters, weight.gap, _TIGHTEST)
     push = 0.0
     for block in others:
-        push += weight.added
-        push += whole.clearing(block.moved((push, 0)), GAP)
+        push += spacing.letters
+        push += whole.clearing(block.moved((push, 0)), gap)
         whole = whole.joined(block.moved((push, 0)))
     x, y = (whole.low + whole.high) / 2
     letters = [character for character in text if character.isalnum()]
@@ -65,13 +93,25 @@ def line(text: str, font: Font, weight: Weight) -> Figure:
     on_baseline = letters and all(c.isascii() and not c.islower() for c in letters)
     # A 1 or a 7 looks off centre in its box: lean toward where the ink is.
     lean = np.clip(0.35 * (whole.middle[0] - x), -0.05, 0.05)
-    return whole.moved((-x - lean, -0.5 if on_baseline and abs(y - 0.5) < 0.2 else -y))
+    shift = (-x - lean, -0.5 if on_baseline and abs(y - 0.5) < 0.2 else -y)
+    return whole.moved(shift)._replace(label_height=1.0)
 
 
-@lru_cache(maxsize=256)
-def bar(length: float) -> Figure:
-    x, y = length / 2, BAR_THICKNESS / 2
+@lru_cache(maxsize=512)
+def bar(length: float, weight: Weight) -> Figure:
+    x, y = length / 2, max(BAR_THICKNESS, weight.gap) / 2
     return Figure.of((Region(Contour.polygon([(-x, -y), (x, -y), (x, y), (-x, y)])),))
+
+
+@lru_cache(maxsize=512)
+def _condensed(drawing: Drawing, width: float) -> Drawing:
+    if width == 1:
+        return drawing
+    return tuple(region.moved(np.diag([width, 1.0]), (0, 0)) for region in drawing)
+
+
+def _before(left: Figure, fraction: Figure, gap: float) -> Figure:
+    return left.joined(fraction.moved((left.high[0] + 1.5 * gap - fraction.low[0], 0)))
 
 
 def _broken(text: str) -> list[str]:

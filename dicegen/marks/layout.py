@@ -1,119 +1,158 @@
-"""The marks of one die, in families that each share one size, fitted to its faces."""
+"""A family of marks fitted to a die's faces, as large as it can be."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
+from statistics import geometric_mean, median_low
 from typing import NamedTuple
+from unicodedata import category
 
 import numpy as np
-from manifold3d import CrossSection
 
 from dicegen.core.faces import Face, Kind
-from dicegen.marks.compose import Arrangement, Lettering, compose
+from dicegen.marks.braille import CELL_HEIGHT
+from dicegen.marks.compose import Arrangement, Content, Lettering, compose, draw
+from dicegen.marks.contents import Contents
 from dicegen.marks.dots import Pattern, pips
-from dicegen.marks.figure import Figure
-from dicegen.marks.fitting import Fit, fit, scale_within
-from dicegen.marks.measure import Widths
-from dicegen.marks.outline import Drawing
-from dicegen.marks.weight import Blurred, Weight
+from dicegen.marks.families import Family as Family
+from dicegen.marks.families import Setting as Setting
+from dicegen.marks.families import Weights, weight_of
+from dicegen.marks.families import families as families_of
+from dicegen.marks.figure import Figure, hull_of
+from dicegen.marks.fitting import Fit, are_long, fit
+from dicegen.marks.fonts import load_font
+from dicegen.marks.symbols import lay_out_symbols
+from dicegen.marks.weight import AS_DRAWN, Weight
 from dicegen.shapes.arrays import Floats, ring, turn
 
 # As shares of the die's size: beyond these a mark crowds its face even where it fits.
-_LARGEST = {"labels": 0.56, "words": 0.56, "signs": 0.8, "artwork": 0.9, "pips": 0.26}
-_WIDEST_SIGN = 0.56
+_LARGEST = {"signs": 0.8, "artwork": 0.9, "pips": 0.26}
+_LARGEST_LABEL = _WIDEST_SIGN = 0.56
 # A mark departs from the usual arrangement only for a clear gain in size.
+_LONG_WAY_GAIN = 1.04
 _SIDEWAYS_GAIN = 1.2
 _RANK_BESIDE_GAIN = 1.1
 _ONE_LINE_GAIN = 1.25
 _PATTERN_GAIN = 1.15
+_CONDENSED_GAIN = 1.06
+_CONDENSED_WIDTHS = (0.86, 0.74)
+# Words lower than this many mm are condensed, even where none is longer than the others.
+_LOW_WORDS = 3.0
+# A word is long if it is this much wider than its die's median word.
+_LONG_WORD = 1.3
 # Pips on a grid are as large as those of an ordinary d6, however few they are.
 _PIP_GRID = 4
 # Where a flat has several groups of pips, this keeps them from being counted as one.
 _PIP_MARGIN = 0.3
 
 
-class Family(NamedTuple):
-    """Faces whose marks share one scale. Each piece of artwork is a family of its own."""
+class _Batch(NamedTuple):
+    """Faces that stand in one place. A `long` batch may be smaller than the rest of its family."""
 
+    contents: tuple[Content, ...]
+    arrangement: Arrangement
+    long: bool = False
+
+
+class _Fitter(NamedTuple):
     kind: str
-    faces: tuple[Face, ...]
-    artwork: Drawing = ()
-
-
-class Setting(NamedTuple):
-    """A face's mark, with its scale and turn, and its centre in each kind of room."""
-
-    face: Face
-    figure: Figure
-    fit: Fit
+    lettering: Lettering
+    rooms: Sequence[Floats]
+    size: float
+    may_turn: bool
     degrees: float
+    weights: Weights = AS_DRAWN
 
-    @property
-    def scale(self) -> float:
-        return self.fit.scale * self.face.scale
+    def settings(self, batches: Sequence[_Batch]) -> list[Setting]:
+        usual = {batch: self.fit(batch) for batch in batches if not batch.long}
+        common = min(found.scale for found in usual.values())
+        settings = []
+        for batch in batches:
+            found = usual.get(batch)
+            if found is None or found.scale > common:
+                found = self.fit(batch, common)
+            settings += [
+                Setting.of(content.face, figure, found, self.degrees, self.lettering)
+                for content, figure in zip(batch.contents, self._composed(batch)[0], strict=True)
+            ]
+        return settings
 
-    @property
-    def widths(self) -> Widths:
-        """In mm."""
-        unscaled = self.figure.widths
-        return Widths(unscaled.stroke * self.scale, unscaled.gap * self.scale)
+    def fit(self, batch: _Batch, at_most: float = np.inf) -> Fit:
+        footprint = self._composed(batch)[1]
+        if self.kind == "pips" and not self.may_turn:
+            footprint = (footprint[:, None] + _PIP_MARGIN * ring(8)).reshape(-1, 2)
+        largest = _LARGEST.get(self.kind, _LARGEST_LABEL) * self.size
+        if self.kind == "signs":
+            width, height = np.ptp(footprint, axis=0)
+            signs = max(map(_length, batch.contents))
+            largest = min(largest, _WIDEST_SIGN * self.size / float(max(width / signs, height)))
+        footprint = footprint @ turn(self.degrees).T
+        if self.kind == "braille" and self.lettering.relief:
+            # Fingers read only one size.
+            found = fit(footprint, self.rooms, CELL_HEIGHT)
+            return found if found.scale == CELL_HEIGHT else Fit(0.0, ())
+        return fit(footprint, self.rooms, min(largest, at_most))
 
-    def most_scale(self, rooms: Sequence[Floats]) -> float:
-        """The largest `Face.scale` that keeps the mark in its rooms."""
-        points = self.figure.points @ turn(self.degrees + self.face.rotation).T
-        within = (scale_within(room, points, self._centre(i)) for i, room in enumerate(rooms))
-        return min(within) / self.fit.scale
-
-    def placement(self, room: int, axes: Floats, origin: Floats) -> tuple[Floats, Floats]:
-        """The turn and shift onto a flat, in a room of that kind with these axes and origin."""
-        return axes.T @ turn(self.degrees + self.face.rotation), origin + self._centre(room) @ axes
-
-    def _centre(self, room: int) -> Floats:
-        if self.face.offset == (0, 0):
-            return self.fit.centres[room]
-        return self.fit.centres[room] + turn(self.degrees) @ self.face.offset
+    def _composed(self, batch: _Batch) -> tuple[list[Figure], Floats]:
+        weights = tuple(weight_of(content.face, self.weights) for content in batch.contents)
+        return _composed(self.kind, batch, self.lettering, weights)
 
 
-def families(faces: Sequence[Face], artworks: Mapping[Face, Drawing]) -> list[Family]:
-    """Those of the faces that have a mark. A long word does not make the numerals small."""
-    texts = [face.text for face in faces if face.kind is Kind.TEXT]
-    has_words = any(len(text) > 2 for text in texts)
-    grouped: dict[tuple[str, Drawing], list[Face]] = {}
-    for face in dict.fromkeys(faces):
-        if face.kind is Kind.BLANK or (face.kind is Kind.PIPS and not face.dots):
-            continue
-        kind = face.kind.value if face.kind in (Kind.PIPS, Kind.ARTWORK) else "labels"
-        if face.kind is Kind.TEXT and not face.dots and not any(map(str.isalnum, face.text)):
-            kind = "signs"
-        elif face.kind is Kind.TEXT and has_words:
-            kind = "words"
-        grouped.setdefault((kind, artworks.get(face, ())), []).append(face)
-    return [Family(kind, tuple(members), art) for (kind, art), members in grouped.items()]
+def families(faces: Sequence[Face], artworks: object) -> list[Family]:
+    """The families of a die that stands alone."""
+    contents = Contents(faces, Lettering(load_font(None)))
+    return families_of(contents.of(faces), contents.symbols(16))
 
 
 def lay_out(
     family: Family,
     lettering: Lettering,
-    weight: Weight,
+    weights: Weights,
     rooms: Sequence[Floats],
     size: float,
     may_turn: bool,
 ) -> list[Setting]:
-    """The family as large as it can be."""
+    """A setting for each face, in order. Where one has no room, the scale of all is 0.
+
+    The arrangement is chosen for the marks as drawn, so that it is the same at any weight.
+    """
+    if family.kind == "symbols":
+        settings = lay_out_symbols(family, lettering, weights, rooms, size, may_turn)
+    else:
+        settings = _lay_out_alike(family, lettering, weights, rooms, size, may_turn)
+    if not all(setting.scale for setting in settings):
+        settings = [setting._replace(fit=Fit(0.0, ())) for setting in settings]
+    by_face = {setting.face: setting for setting in settings}
+    return [by_face[face] for face in family.faces]
+
+
+def _lay_out_alike(
+    family: Family,
+    lettering: Lettering,
+    weights: Weights,
+    rooms: Sequence[Floats],
+    size: float,
+    may_turn: bool,
+) -> list[Setting]:
+    is_lettered = family.kind in ("labels", "words", "signs")
+    long_way = is_lettered and are_long(rooms)
+    turns = {0.0: 1.0}
+    if may_turn:
+        turns[-90.0] = _LONG_WAY_GAIN if long_way else _SIDEWAYS_GAIN
     options = []
-    for arrangement, handicap in _arrangements(family):
-        figures, footprint = _composed(family, lettering, arrangement, weight)
-        if family.kind == "pips" and not may_turn:
-            footprint = (footprint[:, None] + _PIP_MARGIN * ring(8)).reshape(-1, 2)
-        largest = _LARGEST[family.kind] * size
-        if family.kind == "signs":
-            largest = min(largest, _WIDEST_SIGN * size / float(np.ptp(footprint, axis=0).max()))
-        for degrees in (0.0, -90.0) if may_turn else (0.0,):
-            found = fit(footprint @ turn(degrees).T, rooms, largest)
-            merit = found.scale / handicap / (_SIDEWAYS_GAIN if degrees else 1)
-            options.append((merit, figures, found, degrees))
-    _, figures, found, degrees = max(options, key=lambda option: option[0])
-    return [Setting(*pair, found, degrees) for pair in zip(family.faces, figures, strict=True)]
+    for (arrangement, handicap), degrees in product(_arrangements(family), turns):
+        fitter = _Fitter(family.kind, lettering, rooms, size, may_turn, degrees)
+        batches = [_Batch(family.contents, arrangement)]
+        if is_lettered:
+            batches = _batches(family, lettering, arrangement, long_way and bool(degrees))
+        settings = fitter.settings(batches)
+        merit = geometric_mean(setting.fit.scale + 1e-9 for setting in settings)
+        options.append((merit / handicap / turns[degrees], fitter, batches, settings))
+    _, fitter, batches, settings = max(options, key=lambda option: round(option[0], 9))
+    chosen = _condensed(fitter, batches) if lettering.may_condense else batches
+    if chosen == batches and all(weight_of(face, weights) == AS_DRAWN for face in family.faces):
+        return settings
+    return fitter._replace(weights=weights).settings(chosen)
 
 
 def _arrangements(family: Family) -> list[tuple[Arrangement, float]]:
@@ -128,25 +167,80 @@ def _arrangements(family: Family) -> list[tuple[Arrangement, float]]:
     return [(Arrangement(r, n), ranks[r] * lines[n]) for r, n in product(ranks, lines)]
 
 
-@lru_cache(maxsize=128)
+def _batches(
+    family: Family, lettering: Lettering, arrangement: Arrangement, long_way: bool
+) -> list[_Batch]:
+    """The usual labels together, each long word alone, and long numerals by their lengths.
+
+    Along a tapering face a barred label needs the widest place, which a longer one cannot use.
+    """
+    lengths = list(map(_length, family.contents))
+    long: list[object] = [0] * len(lengths)
+    if max(lengths) > 2 and family.kind == "labels":
+        usual = max(2, median_low(lengths))
+        long = [length if length > usual else 0 for length in lengths]
+    elif max(lengths) > 2:
+        drawn = (draw(c.marks[0], (), lettering, arrangement, AS_DRAWN) for c in family.contents)
+        widths = [float(figure.high[0] - figure.low[0]) for figure in drawn]
+        widest = _LONG_WORD * median_low(widths)
+        long = [
+            content.marks[0].text if length > 2 and width > widest else 0
+            for content, length, width in zip(family.contents, lengths, widths, strict=True)
+        ]
+    grouped: dict[tuple[object, bool], list[Content]] = {}
+    for content, key in zip(family.contents, long, strict=True):
+        grouped.setdefault((key, long_way and content.barred[0]), []).append(content)
+    return [_Batch(tuple(alike), arrangement, bool(key)) for (key, _), alike in grouped.items()]
+
+
+def _length(content: Content) -> int:
+    """In characters. A fraction is as long as its longer half, and a point or a sign is free."""
+    (mark,) = content.marks
+    if mark.kind is Kind.NUMERAL:
+        return max(sum(map(str.isdigit, part)) for part in mark.text.split("/"))
+    return max(1, sum(category(character) not in ("Mn", "Cf") for character in mark.text))
+
+
+def _condensed(fitter: _Fitter, batches: list[_Batch]) -> list[_Batch]:
+    """Long labels are narrowed to be as high as the rest, and low words to be legible."""
+    if fitter.kind not in ("labels", "words"):
+        return batches
+    if fitter.kind == "words":
+        batches = [b if b.long else _narrowed(fitter, b, _LOW_WORDS) for b in batches]
+    if not any(batch.long for batch in batches):
+        return batches
+    common = min(fitter.fit(batch).scale for batch in batches if not batch.long)
+    return [_narrowed(fitter, batch, common) if batch.long else batch for batch in batches]
+
+
+def _narrowed(fitter: _Fitter, batch: _Batch, wanted: float) -> _Batch:
+    scale = fitter.fit(batch, wanted).scale
+    for width in _CONDENSED_WIDTHS:
+        if scale * _CONDENSED_GAIN > wanted:
+            break
+        narrower = batch._replace(arrangement=batch.arrangement._replace(width=width))
+        if (larger := fitter.fit(narrower, wanted).scale) > scale * _CONDENSED_GAIN:
+            batch, scale = narrower, larger
+    return batch
+
+
+@lru_cache(maxsize=512)
 def _composed(
-    family: Family, lettering: Lettering, arrangement: Arrangement, weight: Weight
+    kind: str, batch: _Batch, lettering: Lettering, weights: tuple[Weight, ...]
 ) -> tuple[list[Figure], Floats]:
-    """The marks, and the convex outline round them all."""
-    figures = []
-    for face in family.faces:
-        try:
-            figures.append(compose(face, lettering, arrangement, weight, family.artwork))
-        except Blurred:
-            raise Blurred(face) from None
-    outlines = [
-        figure.points @ turn(face.rotation).T if face.rotation else figure.points
-        for face, figure in zip(family.faces, figures, strict=True)
+    """The figures, and the convex outline round them all."""
+    figures = [
+        compose(content, lettering, batch.arrangement, weight)
+        for content, weight in zip(batch.contents, weights, strict=True)
     ]
-    if family.kind == "pips" and arrangement.pips is Pattern.GRID:
+    outlines = [
+        figure.points @ turn(content.face.rotation).T if content.face.rotation else figure.points
+        for content, figure in zip(batch.contents, figures, strict=True)
+    ]
+    if kind == "pips" and batch.arrangement.pips is Pattern.GRID:
         outlines.append(pips(_PIP_GRID, Pattern.GRID).points)
-    (hull,) = CrossSection.hull_points(np.vstack(outlines)).to_polygons()
-    if family.kind in ("labels", "words"):
+    hull = hull_of(np.vstack(outlines))
+    if kind in ("labels", "words"):
         # Mirrored too, so that a lopsided digit does not push every label aside.
         hull = np.vstack([hull, hull * [-1, 1]])
     return figures, hull

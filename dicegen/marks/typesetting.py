@@ -1,5 +1,6 @@
 """One line of text as blocks: glyphs that touch or belong together, each moved as a whole."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -9,11 +10,14 @@ import numpy as np
 
 from dicegen.core.errors import BadInput, quoted
 from dicegen.marks.figure import GAP
-from dicegen.marks.fonts import Font, Glyph, symbol_font
+from dicegen.marks.fonts import Font, Glyph, fallback_font
 from dicegen.marks.outline import Contour, Drawing, bounds, placed
 
 # Latin, Greek and Cyrillic end here. In later scripts, a part above a letter is no accent.
 _LAST_ACCENTED = "\u052f"
+_FOLLOWING = ("Mn", "Mc", "Me", "Cf")
+_DIRECTION_MARKS = "\u200e\u200f\u061c"
+_ORDERED_CLASSES = ("L", "R", "AL", "EN", "ES", "ET", "AN", "CS", "WS", "ON")
 
 
 class Block(NamedTuple):
@@ -23,9 +27,8 @@ class Block(NamedTuple):
 
 
 def borrowed(text: str, font: Font) -> list[str]:
-    """The symbols that the font lacks and the bundled symbol font has."""
-    lacking = (c for c in text if category(c)[0] == "S" and not font.has(c))
-    return [character for character in lacking if symbol_font().has(character)]
+    """The symbols that the font lacks and a bundled symbol font has."""
+    return [character for character in text if _stand_in(character, font)]
 
 
 @lru_cache(maxsize=2048)
@@ -33,8 +36,8 @@ def blocks(text: str, font: Font) -> tuple[Block, ...]:
     """From left to right, where the font puts them."""
     found: list[Block] = []
     pen = 0.0
-    for run, is_symbol, right_to_left in _runs(text, font):
-        glyphs, length = (symbol_font() if is_symbol else font).shaped(run, right_to_left)
+    for run, own, right_to_left in _runs(text, font):
+        glyphs, length = own.shaped(run, right_to_left)
         groups: list[list[Glyph]] = []
         for _, members in groupby(glyphs, lambda glyph: glyph.cluster):
             cluster = list(members)
@@ -47,7 +50,7 @@ def blocks(text: str, font: Font) -> tuple[Block, ...]:
             drawing, x, y = _united(group, text, font)
             if (first := run[group[0].cluster]).isalpha() and first <= _LAST_ACCENTED:
                 drawing = _with_accents_clear(drawing)
-            found.append(Block(_full_height(drawing) if is_symbol else drawing, pen + x, y))
+            found.append(Block(drawing if own is font else _full_height(drawing), pen + x, y))
         pen += length
     if not found:
         raise BadInput(
@@ -59,24 +62,51 @@ def blocks(text: str, font: Font) -> tuple[Block, ...]:
     return tuple(found)
 
 
-def _runs(text: str, font: Font) -> list[tuple[str, bool, bool]]:
+def _runs(text: str, font: Font) -> Iterator[tuple[str, Font, bool]]:
     """Stretches of one font and one direction, from left to right."""
     if text.isascii():
-        return [(text, False, False)]
-    symbols = borrowed(text, font)
-    classes = [bidirectional(character) for character in text]
-    backward = next((kind != "L" for kind in classes if kind in ("L", "R", "AL")), False)
-    strong = [{"R": True, "AL": True, "L": False, "EN": False, "AN": False}.get(c) for c in classes]
-    runs: list[tuple[str, bool, bool]] = []
-    for index, character in enumerate(text):
-        before = next((way for way in strong[index::-1] if way is not None), backward)
-        after = next((way for way in strong[index:] if way is not None), backward)
-        kind = (character in symbols, before if before == after else backward)
-        if runs and (kind == runs[-1][1:] or category(character) in ("Mn", "Mc", "Me", "Cf")):
-            runs[-1] = (runs[-1][0] + character, *runs[-1][1:])
+        yield text, font, False
+        return
+    # An accent or a joiner goes wherever the character before it goes.
+    clusters: list[str] = []
+    for character in text:
+        if clusters and category(character) in _FOLLOWING and character not in _DIRECTION_MARKS:
+            clusters[-1] += character
         else:
-            runs.append((character, *kind))
-    return runs[::-1] if backward else runs
+            clusters.append(character)
+    bases = "".join(cluster[0] for cluster in clusters)
+    fonts = [_stand_in(base, font) or font for base in bases]
+    for (own, level), run in groupby(_visual_order(bases), lambda at: (fonts[at[0]], at[1])):
+        yield "".join(clusters[index] for index, _ in sorted(run)), own, level % 2 == 1
+
+
+def _visual_order(text: str) -> list[tuple[int, int]]:
+    """The index and embedding level of each character, from left to right."""
+    if not any(bidirectional(character) in ("R", "AL") for character in text):
+        return [(index, 0) for index in range(len(text))]
+    from bidi import algorithm
+
+    # Its `get_display` returns only reordered text, but HarfBuzz needs each run as it was typed.
+    plain = "".join(c if bidirectional(c) in _ORDERED_CLASSES else "!" for c in text)
+    level = algorithm.get_base_level(plain)
+    storage = algorithm.get_empty_storage() | {"base_level": level, "base_dir": "LR"[level]}
+    algorithm.get_embedding_levels(plain, storage)
+    for index, entry in enumerate(storage["chars"]):
+        entry["index"] = index
+    for step in (
+        algorithm.explicit_embed_and_overrides,
+        algorithm.resolve_weak_types,
+        algorithm.resolve_neutral_types,
+        algorithm.resolve_implicit_levels,
+        algorithm.reorder_resolved_levels,
+    ):
+        step(storage, False)
+    return [(entry["index"], entry["level"]) for entry in storage["chars"]]
+
+
+def _stand_in(character: str, font: Font) -> Font | None:
+    is_lacking = category(character)[0] == "S" and not font.has(character)
+    return fallback_font(character) if is_lacking else None
 
 
 def _drawn(glyphs: list[Glyph]) -> list[Drawing]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dicegen.core.errors import quoted, suggest
+from dicegen.core.limits import MAX_SIZE_MM
 from dicegen.core.options.declare import (
     Reader,
     Unreadable,
@@ -64,6 +65,13 @@ def _profile(value: Any) -> str | OwnProfile:
     return OwnProfile(value) if isinstance(value, Mapping) else name(value)
 
 
+def _offset(value: Any) -> tuple[float, ...]:
+    pair = value if isinstance(value, tuple | list) else str(value).replace("−", "-").split(",")
+    if len(pair) != 2:
+        raise Unreadable("it is not a pair", "Give two lengths in mm, right and up, like 0,1.5")
+    return tuple(map(number(-MAX_SIZE_MM, MAX_SIZE_MM, "mm"), pair))
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class MarkOptions:
     """marks"""
@@ -73,6 +81,20 @@ class MarkOptions:
     font_weight: float | None = option(
         number(1, 1000), "N", "a variable font's weight: 400 is regular, 700 bold (default: 600)"
     )
+    letter_spacing: float | None = option(
+        number(-0.2, 1), "SHARE", "more space between letters, in numeral heights (default: 0)"
+    )
+    numerals: str | None = choice(
+        ("arabic", "roman", "braille"), "how whole numbers are written (default: arabic)"
+    )
+    mark_scale: float | None = option(
+        number(0.05, 10), "FACTOR", "make all the marks smaller or larger (default: 1)"
+    )
+    mark_offset: tuple[float, float] | None = option(
+        _offset, "RIGHT,UP", "move all the marks on their faces, in mm (default: 0,0)"
+    )
+    frame: str | None = choice(("line", "double", "none"), "a border on each face (default: none)")
+    relief: bool | None = switch("sink a panel in each face, and leave the marks standing in it")
     six_nine: str | None = choice(
         ("bar", "dot", "none"), "what marks a label that could be read upside down (default: bar)"
     )
@@ -103,6 +125,12 @@ class MarkOptions:
 class MarkDefaults(MarkOptions):
     """The options above that have a fixed default."""
 
+    letter_spacing: float = 0.0
+    numerals: str = "arabic"
+    mark_scale: float = 1.0
+    mark_offset: tuple[float, float] = (0.0, 0.0)
+    frame: str = "none"
+    relief: bool = False
     six_nine: str = "bar"
     pip_floor: str = "flat"
     d4_artwork: str = "corners"

@@ -1,0 +1,106 @@
+"""The outlines of a flat's frame, and of its sunken panel."""
+
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from dicegen.marks.outline import Contour
+from dicegen.shapes import polygons
+from dicegen.shapes.arrays import Floats, ring
+from dicegen.shapes.body import Body
+from dicegen.shapes.forms import Polyhedron
+from dicegen.shapes.room import room_limits
+from dicegen.shapes.solid import Spot
+
+# As shares of the distance from the middle of a flat to the edge of its room.
+_LINE, _MARGIN = 0.08, 0.03
+# In mm. Lines and gaps are this much wider than the profile, which chords then cannot undo.
+_ALLOWANCE = 0.03
+_SHORTEST_SIDE = 0.2
+# In widths of the profile: the wall between the panels of two faces.
+_RIM = 1.6
+_ARCS = 8
+
+
+class Finish(NamedTuple):
+    """A frame of so many `lines`, and whether marks stand in `relief`.
+
+    `width` is the profile's, and `slope` how far each wall of a pocket leans in, both in mm.
+    """
+
+    lines: int = 0
+    relief: bool = False
+    width: float = 0.0
+    slope: float = 0.0
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.lines and not self.relief
+
+
+class Frame(NamedTuple):
+    """Outlines that lie `insets` mm inside a convex `edge`: sunk and level in turn, going inward.
+
+    `clear` is how far in a mark must stay, and `narrowest` the width of the frame's lines.
+    """
+
+    edge: Floats
+    is_round: bool
+    insets: tuple[float, ...]
+    clear: float
+    narrowest: float
+
+    def limits(self, inset: float) -> Floats:
+        return polygons.inset(polygons.half_planes(self.edge), inset)
+
+    def outline(self, inset: float, outward: float = 0.0) -> Contour:
+        """Counter-clockwise. Moved `outward`, it keeps the same sides."""
+        if self.is_round:
+            middle = polygons.centroid(self.edge)
+            radius = polygons.half_planes(self.edge - middle)[:, 2].min()
+            return circle_contour(middle, radius - inset + outward)
+        corners = _inside(self.limits(inset), self.edge)
+        after = polygons.half_planes(corners)[:, :2]
+        before = np.roll(after, 1, axis=0)
+        mitres = (before + after) / (1 + (before * after).sum(axis=1, keepdims=True))
+        return Contour.polygon(corners + outward * mitres)
+
+
+def frame_on(body: Body, flat: int, depth: float, finish: Finish) -> Frame | None:
+    """None where the flat is too small for it."""
+    least = finish.width + _ALLOWANCE
+    wall = finish.width * _RIM if finish.relief else least
+    whole = Spot(flat, np.array([0.0, 1.0]))
+    room = polygons.intersection(room_limits(body, 1.0, whole, depth, wall), 2 * body.form.reach)
+    if not len(room):
+        return None
+    reach = float(polygons.half_planes(room - polygons.centroid(room))[:, 2].min())
+    gap = max(least, _LINE * reach / max(finish.lines, 1))
+    # In relief, the panel's own edge comes first, and the frame's lines stand in the panel.
+    steps = [gap + 2 * finish.slope, gap] * (finish.lines + 1)
+    count = 2 * finish.lines + finish.relief
+    insets = np.cumsum([_MARGIN * reach, *steps[: count - 1]]).tolist()
+    clear, narrowest = insets[-1] + least, gap if finish.lines else inf
+    frame = Frame(room, not isinstance(body.form, Polyhedron), tuple(insets), clear, narrowest)
+    return frame if len(_inside(frame.limits(clear), room)) > 2 else None
+
+
+def circle_contour(centre: Floats, radius: float) -> Contour:
+    """Eight Béziers, which stray from the circle by under five millionths of its radius."""
+    starts = ring(_ARCS)
+    ends, handle = polygons.following(starts), 4 / 3 * np.tan(np.pi / 2 / _ARCS)
+    quarter = np.array([[0.0, 1.0], [-1.0, 0.0]]) * handle
+    segments = np.stack([starts, starts + starts @ quarter, ends - ends @ quarter, ends], axis=1)
+    return Contour(centre + radius * segments, np.zeros(_ARCS, dtype=bool))
+
+
+def _inside(limits: Floats, around: Floats) -> Floats:
+    """The polygon that the half-planes leave, without sides too short to print."""
+    corners = polygons.intersection(limits, 2 * float(np.abs(around).max()))
+    while len(corners) > 3:
+        lengths = np.hypot(*(polygons.following(corners) - corners).T)
+        if lengths.min() > _SHORTEST_SIDE:
+            break
+        corners = np.delete(corners, lengths.argmin(), axis=0)
+    return corners

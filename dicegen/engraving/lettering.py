@@ -1,0 +1,138 @@
+"""What each face of a die shows, in the light of its set, and where there is room for it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import floor
+
+from dicegen.core.dice import DiceSet
+from dicegen.core.errors import BadInput, CannotBeMet, quoted
+from dicegen.core.faces import Face, Kind
+from dicegen.core.mark import Mark
+from dicegen.core.numbers import listed
+from dicegen.core.settings import Settings
+from dicegen.engraving.finish import finish_of
+from dicegen.engraving.placement import Places, can_centre, places_on
+from dicegen.engraving.pockets import named
+from dicegen.marks.braille import is_braille
+from dicegen.marks.compose import LABELS, Lettering
+from dicegen.marks.contents import Contents
+from dicegen.marks.families import Family, Setting, families
+from dicegen.marks.fonts import load_font
+from dicegen.marks.numerals import written
+from dicegen.marks.typesetting import borrowed
+from dicegen.shapes.body import Body
+from dicegen.shapes.solid import Solid
+
+Groups = Sequence[tuple[Places, Sequence[Family]]]
+
+
+def lettering_for(dice: DiceSet, settings: Settings) -> Lettering:
+    ranked = any(face.rank_dots for faces in dice.faces for face in faces)
+    if settings.numerals != "arabic" and not any(_numerals(dice.faces)):
+        raise BadInput(
+            f"--numerals {settings.numerals} changes nothing, as no face shows a numeral",
+            "Leave it out",
+            "numerals",
+            code="idle-option",
+        )
+    return Lettering(
+        load_font(settings.font, settings.font_weight),
+        dice=dice.faces,
+        ranks_are_numerals=dice.ranks_are_numerals,
+        six_nine="bar" if ranked and settings.six_nine == "dot" else settings.six_nine,
+        numerals=settings.numerals,
+        letter_spacing=settings.letter_spacing,
+        # Condensed letters have finer strokes, for which such a die would grow.
+        may_condense=settings.fit != "strict",
+        relief=settings.relief,
+        scale=settings.mark_scale,
+        offset=settings.mark_offset,
+    )
+
+
+def arranged(
+    faces: Sequence[Face], solid: Solid, settings: Settings, lettering: Lettering
+) -> tuple[Groups, list[str]]:
+    """The landings in groups that have the same rooms, each with its families; and notes."""
+    contents = Contents(faces, lettering)
+    symbols, centre = contents.symbols(solid.usual_size), settings.d4_artwork == "centre"
+    groups = [
+        (places, families(contents.of(faces[landing] for landing in places.spots), symbols))
+        for places in places_on(solid, faces, centre, finish_of(settings))
+    ]
+    notes = [*contents.notes, *_lettering_notes(faces, settings, lettering)]
+    is_barred = any(any(content.barred) for content in contents.of(faces))
+    if is_barred and settings.six_nine != lettering.six_nine:
+        notes.append("6 and 9 have a bar, since a dot would be counted with the rank")
+    if centre and can_centre(solid, faces):
+        notes.append(
+            "artwork stands once, in the centre of a face: it is rolled when it is upright"
+        )
+    return groups, notes
+
+
+def check_placement(
+    name: str,
+    groups: Groups,
+    settings: Mapping[Face, Setting],
+    body: Body,
+    size: float,
+    deepest: float,
+    width: float,
+) -> None:
+    """A scale or an offset may use up a mark's border, but not take it out of its room."""
+    for places, members in groups:
+        own = (settings[face] for family in members for face in family.faces)
+        if not (moved := [setting for setting in own if setting.zoom > 1 or any(setting.offset)]):
+            continue
+        rooms = places.rooms(body, size, deepest, width)
+        worst = min(moved, key=lambda setting: setting.most_zoom(rooms) / setting.zoom)
+        if worst.zoom > (most := worst.most_zoom(rooms)) + 1e-8:
+            raise _off_the_face(f"cannot make {quoted(name)} at {size:g} mm", worst, most)
+
+
+def _off_the_face(failure: str, setting: Setting, most_zoom: float) -> CannotBeMet:
+    face = setting.face
+    is_own = face.scale > 1 or any(face.offset)
+    scale = face.scale if is_own else setting.zoom / face.scale
+    most = floor(100 * scale * most_zoom / setting.zoom + 1e-6) / 100
+    what = "offset" if any(face.offset if is_own else setting.offset) else "scale"
+    article = "" if is_own else "--mark-"
+    cures = []
+    if most >= 0.5:
+        cures.append(f"a {article}scale of at most {most:g}")
+    if any(setting.offset):
+        cures.append(f"a smaller {article}offset")
+    cause = f"the {what} of {named(face)} takes its mark"
+    if not is_own:
+        cause = f"--mark-{what} takes the mark of {named(face)}"
+    return CannotBeMet(
+        f"{failure}: {cause} off the face",
+        f"Give it {', or '.join(cures)}",
+        "faces" if is_own else f"mark_{what}",
+        code="does-not-fit",
+    )
+
+
+def _numerals(dice: Iterable[Sequence[Face]]) -> Iterator[Mark]:
+    marks = (mark for faces in dice for face in faces for mark in face.marks)
+    return (mark for mark in marks if mark.kind is Kind.NUMERAL)
+
+
+def _lettering_notes(
+    faces: Sequence[Face], settings: Settings, lettering: Lettering
+) -> Iterator[str]:
+    font, numerals = lettering.font, lettering.numerals
+    texts = [mark.text for face in faces for mark in face.marks if mark.kind in LABELS]
+    texts = [text for text in texts if not is_braille(text)]
+    if not font.bundled and (symbols := dict.fromkeys(borrowed("".join(texts), font))):
+        yield f"{font.name} has no {listed(symbols)}, so the bundled symbol font stands in"
+    if texts and font.weight is not None and settings.font_weight is None:
+        yield f"{font.name} is set at weight {font.weight:g}; --font-weight chooses another"
+    if numerals == "arabic":
+        return
+    unchanged = (m.text for m in _numerals([faces]) if written(m, numerals).text == m.text)
+    if kept := list(dict.fromkeys(unchanged)):
+        some = listed(kept) if len(kept) <= 6 else f"{kept[0]} and {len(kept) - 1} other labels"
+        yield f"{numerals.title()} numerals cannot write {some}, so Arabic ones stand in"
+    if numerals == "braille" and not settings.relief:
+        yield "sunken Braille cannot be read by touch; --relief raises it"
