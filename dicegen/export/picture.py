@@ -1,12 +1,17 @@
 """Built dice on the picture sheet."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from dicegen.core.dice import DiceSet
 from dicegen.parts.built import BuiltDie
 from dicegen.parts.model import Model
 from dicegen.pictures.faces import FaceView, face_view
-from dicegen.pictures.sheet import Sheet
+from dicegen.pictures.sheet import Panel, Sheet
 from dicegen.plan.die import Plan
+from dicegen.plan.estimate import percent
 from dicegen.report.explain import rule_in_words
+from dicegen.shapes.arrays import greatest_distance
 from dicegen.shapes.solid import Spot
 
 
@@ -15,19 +20,55 @@ def new_sheet(dice: DiceSet) -> Sheet:
 
 
 def draw_die(sheet: Sheet, built: BuiltDie, roller: Model | None = None) -> None:
-    plan = built.plan
-    title = f"{built.name}  ·  {plan.solid.shape}, {plan.engraving.size:g} mm"
+    plan, colours = built.plan, built.plan.settings.colours
+    sizes = plan.pinned.size if isinstance(plan.pinned.size, tuple) else (plan.engraving.size,)
+    title = f"{built.name}  ·  {plan.solid.shape}, {' × '.join(f'{mm:.4g}' for mm in sizes)} mm"
+    if roller is None:
+        across = plan.engraving.body.across
+        title += f", {across:.1f} mm across"
+        sheet.add_to_group(built.name, built.finished.mesh, across, colours)
+    elif not sheet.has_group:
+        whole = (roller.finished or roller).mesh
+        sheet.add_to_group(roller.name, whole, greatest_distance(whole.vertices), colours)
     title += f"  ·  read {plan.solid.reading}"
-    sheet.add_die(title, (roller or built.model).mesh, face_views(built), plan.settings.colours)
+    chances = plan.facts.get("estimated_faces")
+    captions = [f"about {percent(chances[at])}" for at in _as_listed(plan)] if chances else []
+    mesh, warnings = (roller or built.model).mesh, list(warnings_for(plan))
+    sheet.add_panel(Panel(title, mesh, face_views(built), colours, warnings, captions))
+
+
+def warnings_for(plan: Plan) -> Iterator[str]:
+    """What cannot be seen from a die's looks."""
+    estimate = ""
+    if "estimated_faces" in plan.facts:
+        estimate = " Under each face is an estimate, from a model, of how often it comes up."
+    if "loaded" in plan.facts:
+        yield f"Loaded toward {plan.settings.loaded}: this die is unfair on purpose.{estimate}"
+    elif not plan.facts["fair_by_symmetry"]:
+        yield f"Uneven: this die is not fair by symmetry.{estimate}"
+    if plan.engraving.fine_spots:
+        profile = plan.profile
+        yield (
+            f"Ringed: detail that is finer than the {profile.name} profile's {profile.width:g} mm, "
+            "and may not print."
+        )
 
 
 def face_views(built: BuiltDie) -> list[FaceView]:
     """A view for each landing, in the order in which the die lists its faces."""
     plan = built.plan
+    part, spots, fine = plan.blueprint.parts[0], shown_spots(plan), defaultdict(list)
+    for place in plan.engraving.fine_spots:
+        fine[place.flat].append(place.at)
+    return [
+        face_view(part, spots[i], plan.engraving.degrees[i], fine[spots[i].flat])
+        for i in _as_listed(plan)
+    ]
+
+
+def _as_listed(plan: Plan) -> list[int]:
     listed = {face: index for index, face in enumerate(plan.die.faces)}
-    order = sorted(range(len(plan.faces)), key=lambda landing: listed[plan.faces[landing]])
-    part, spots = plan.blueprint.parts[0], shown_spots(plan)
-    return [face_view(part, spots[i], plan.engraving.degrees[i]) for i in order]
+    return sorted(range(len(plan.faces)), key=lambda landing: listed[plan.faces[landing]])
 
 
 def shown_spots(plan: Plan) -> list[Spot]:

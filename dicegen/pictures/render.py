@@ -20,12 +20,20 @@ def camera(azimuth: float, elevation: float) -> Floats:
     return np.array([right, cross(toward, right), toward])
 
 
+def span_of(mesh: Mesh, view: Floats) -> float:
+    """The side, in mm, of the square that `render` shows."""
+    return float(np.ptp(mesh.vertices @ view[:2].T, axis=0).max()) / 0.96
+
+
 def render(mesh: Mesh, view: Floats, pixels: int, colours: tuple[str, ...]) -> Image.Image:
-    """A square picture that the mesh fills, with a transparent background."""
+    """A square picture that the mesh fills, with a transparent background.
+
+    `colours` are those of its materials; the last serves for any beyond it.
+    """
     side = pixels * _OVERSAMPLING
     points = mesh.vertices @ view.T
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
-    points *= 0.48 * side / np.abs(points[:, :2]).max()
+    points *= side / span_of(mesh, view)
     corners = points[mesh.triangles]
     normals = unit(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
     front = normals[:, 2] > 1e-6
@@ -34,7 +42,8 @@ def render(mesh: Mesh, view: Floats, pixels: int, colours: tuple[str, ...]) -> I
     diffuse = np.maximum(normals @ _KEY_LIGHT, 0)[:, None]
     shine = np.maximum(normals @ _HIGHLIGHT, 0)[:, None] ** 40
     light = np.where(marked, 0.66 + 0.36 * diffuse, 0.46 + 0.52 * diffuse + 0.16 * normals[:, 2:])
-    shades = np.where(marked, rgb(colours[1]), rgb(colours[0])) * light + 45 * shine
+    paints = np.array([rgb(colour) for colour in colours])
+    shades = paints.take(mesh.materials[front], axis=0, mode="clip") * light + 45 * shine
     palette = np.zeros((len(shades) + 1, 4), dtype=np.uint8)
     palette[1:, :3], palette[1:, 3] = np.clip(shades, 0, 255), 255
     nearest = _rasterise(corners + np.array([side / 2, side / 2, 0]), normals, side)

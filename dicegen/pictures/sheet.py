@@ -1,21 +1,27 @@
-"""The picture of a set: for each die, two views and every face."""
+"""The picture of a set: the dice at one scale, and then two views and every face of each."""
 
-import struct
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from dicegen.cad.mesh import Mesh
 from dicegen.marks.bundled import BUNDLED_FONT
 from dicegen.pictures.faces import FaceView, face_tiles
-from dicegen.pictures.render import camera, render
+from dicegen.pictures.png_bands import Band, png_of
+from dicegen.pictures.render import camera, render, span_of
 
-PAPER, INK, FAINT_INK = "#f7f5f0", "#22252b", "#666b75"
+PAPER, INK, FAINT_INK, WARNING_INK = "#f7f5f0", "#22252b", "#666b75", "#b3400a"
+_RULE_INK = "#dcd8cf"
 _WIDTH, _MARGIN, _VIEW, _GAP = 1400, 36, 280, 14
+_TEXT_WIDTH = _WIDTH - 2 * _MARGIN
 _FACES_LEFT = _MARGIN + 2 * (_VIEW + _GAP) + _GAP
+_FACES_WIDTH = _WIDTH - _MARGIN - _FACES_LEFT
 _VIEWS = (camera(22, 52), camera(202, -38))
+# In the group view: the most pixels for a die, and the least for it and its caption.
+_LARGEST_MEMBER, _NARROWEST_CELL = 200, 130
 
 
 @cache
@@ -23,60 +29,131 @@ def type_face(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BUNDLED_FONT, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-class Sheet:
-    """A PNG that is compressed band by band, so that a large set takes no more memory."""
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One die. `warnings` stand under its title, and `captions`, if any, under its faces."""
 
+    title: str
+    mesh: Mesh
+    faces: Sequence[FaceView]
+    colours: tuple[str, ...]
+    warnings: Sequence[str] = ()
+    captions: Sequence[str] = ()
+
+
+class _Member(NamedTuple):
+    """A die of the group view. Its square picture is `span` mm wide."""
+
+    name: str
+    picture: Image.Image
+    span: float
+    across: float
+
+
+class Sheet:
     def __init__(self, title: str, subtitle: str) -> None:
-        self._compressor = zlib.compressobj(3)
-        self._data = b""
-        self._height = 0
         lines = _wrapped(subtitle, type_face(22))
-        band = Image.new("RGB", (_WIDTH, 96 + 30 * len(lines)), PAPER)
-        draw = ImageDraw.Draw(band)
-        draw.text((_MARGIN, 26), title, INK, type_face(42))
+        heading = Image.new("RGB", (_WIDTH, 96 + 30 * len(lines)), PAPER)
+        draw = ImageDraw.Draw(heading)
+        draw.text((_MARGIN, 26), _shortened(title, type_face(42), _TEXT_WIDTH), INK, type_face(42))
         for index, line in enumerate(lines):
             draw.text((_MARGIN, 82 + 30 * index), line, FAINT_INK, type_face(22))
-        self._append(band)
+        self._heading = Band.of(heading)
+        self._members: list[_Member] = []
+        self._panels: list[Band] = []
 
-    def add_die(
-        self, title: str, mesh: Mesh, faces: Sequence[FaceView], colours: tuple[str, ...]
-    ) -> None:
-        columns = next((n for n in (3, 4, 5, 6) if len(faces) <= 2 * n), 7)
-        pitch = min((_WIDTH - _MARGIN - _FACES_LEFT + _GAP) // columns, _VIEW // 2 + _GAP)
-        rows = -(-len(faces) // columns)
-        band = Image.new("RGB", (_WIDTH, 84 + max(_VIEW, rows * pitch - _GAP)), PAPER)
-        draw = ImageDraw.Draw(band)
-        draw.line((_MARGIN, 0, _WIDTH - _MARGIN, 0), "#dcd8cf", 2)
-        draw.text((_MARGIN, 14), title, INK, type_face(24))
+    @property
+    def has_group(self) -> bool:
+        return bool(self._members)
+
+    def add_to_group(self, name: str, mesh: Mesh, across: float, colours: tuple[str, ...]) -> None:
+        """`across` is the greatest width, in mm."""
+        picture = render(mesh, _VIEWS[0], _LARGEST_MEMBER, colours)
+        self._members.append(_Member(name, picture, span_of(mesh, _VIEWS[0]), across))
+
+    def add_panel(self, panel: Panel) -> None:
+        lines = [(line, INK, 24) for line in _wrapped(panel.title, type_face(24))]
+        for warning in panel.warnings:
+            lines += [(line, WARNING_INK, 19) for line in _wrapped(warning, type_face(19))]
+        top = 30 + 30 * len(lines)
+        tiles = face_tiles(panel.faces, (_FACES_WIDTH, _VIEW), _GAP, panel.colours, PAPER)
+        width = max(tiles[0].width, 76 if panel.captions else 0) + _GAP
+        height = tiles[0].height + _GAP + (22 if panel.captions else 0)
+        columns = (_FACES_WIDTH + _GAP) // width
+        rows = -(-len(tiles) // columns)
+        columns = -(-len(tiles) // rows)
+        band, draw = _ruled_band(top + max(_VIEW, rows * height - _GAP) + 24)
+        for index, (line, ink, size) in enumerate(lines):
+            draw.text((_MARGIN, 38 + 30 * index), line, ink, type_face(size), "ls")
         for index, view in enumerate(_VIEWS):
-            picture = render(mesh, view, _VIEW, colours)
-            band.paste(picture, (_MARGIN + index * (_VIEW + _GAP), 60), picture)
-        for index, tile in enumerate(face_tiles(faces, pitch - _GAP, colours, PAPER)):
-            row, column = divmod(index, columns)
-            band.paste(tile, (_FACES_LEFT + column * pitch, 60 + row * pitch))
-        self._append(band)
+            picture = render(panel.mesh, view, _VIEW, panel.colours)
+            band.paste(picture, (_MARGIN + index * (_VIEW + _GAP), top), picture)
+        for index, tile in enumerate(tiles):
+            x, y = _FACES_LEFT + index % columns * width, top + index // columns * height
+            band.paste(tile, (x, y))
+            if panel.captions:
+                below = (x + tile.width // 2, y + tile.height + 4)
+                draw.text(below, panel.captions[index], WARNING_INK, type_face(17), "ma")
+        self._panels.append(Band.of(band))
 
     def png_bytes(self) -> bytes:
-        header = struct.pack(">IIBBBBB", _WIDTH, self._height, 8, 2, 0, 0, 0)
-        data = self._data + self._compressor.copy().flush()
-        chunks = (_chunk(b"IHDR", header), _chunk(b"IDAT", data), _chunk(b"IEND", b""))
-        return b"\x89PNG\r\n\x1a\n" + b"".join(chunks)
-
-    def _append(self, band: Image.Image) -> None:
-        # The spare byte after each row is the next row's filter type, 0.
-        rows = band.tobytes("raw", "RGB", 3 * _WIDTH + 1)
-        self._data += self._compressor.compress(b"\0" + rows[:-1])
-        self._height += band.height
+        group = map(Band.of, _group_view(self._members))
+        return png_of([self._heading, *group, *self._panels], _WIDTH)
 
 
-def _chunk(kind: bytes, data: bytes) -> bytes:
-    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+def _group_view(members: Sequence[_Member]) -> Iterator[Image.Image]:
+    """Rows of dice at one scale, each over a dimension line as long as its greatest width."""
+    widest = max(max(member.span, member.across) for member in members)
+    in_a_row = min(len(members), _TEXT_WIDTH // _NARROWEST_CELL)
+    cell = min(_TEXT_WIDTH // in_a_row, _LARGEST_MEMBER + 2 * _GAP)
+    scale = (cell - 2 * _GAP) / widest
+    heading, draw = _ruled_band(52)
+    title = "To one scale, with the greatest width" if len(members) > 1 else "Its greatest width"
+    draw.text((_MARGIN, 38), title, INK, type_face(24), "ls")
+    yield heading
+    for start in range(0, len(members), in_a_row):
+        row = members[start : start + in_a_row]
+        pictures = [_to_scale(member, scale) for member in row]
+        floor = max(picture.height for picture in pictures) + 8
+        band = Image.new("RGB", (_WIDTH, floor + 84), PAPER)
+        draw = ImageDraw.Draw(band)
+        for column, (member, picture) in enumerate(zip(row, pictures, strict=True)):
+            middle = _MARGIN + column * cell + cell // 2
+            band.paste(picture, (middle - picture.width // 2, floor - picture.height), picture)
+            left, right = (middle + way * member.across * scale / 2 for way in (-1, 1))
+            draw.line((left, floor + 12, right, floor + 12), FAINT_INK, 2)
+            for end in (left, right):
+                draw.line((end, floor + 6, end, floor + 19), FAINT_INK, 2)
+            width, font = f"{member.across:.1f} mm", type_face(18)
+            draw.text((middle, floor + 22), width, FAINT_INK, font, "ma")
+            draw.text((middle, floor + 44), _shortened(member.name, font, cell), INK, font, "ma")
+        yield band
+
+
+def _to_scale(member: _Member, pixels_per_mm: float) -> Image.Image:
+    side = max(round(member.span * pixels_per_mm), 2)
+    picture = member.picture.resize((side, side), Image.Resampling.LANCZOS)
+    return picture.crop(picture.getbbox())
+
+
+def _ruled_band(height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    band = Image.new("RGB", (_WIDTH, height), PAPER)
+    draw = ImageDraw.Draw(band)
+    draw.line((_MARGIN, 0, _WIDTH - _MARGIN, 0), _RULE_INK, 2)
+    return band, draw
+
+
+def _shortened(text: str, font: ImageFont.FreeTypeFont, width: int) -> str:
+    text = " ".join(text.split())[:200]
+    while font.getlength(text) > width:
+        text = text[:-2] + "…"
+    return text
 
 
 def _wrapped(text: str, font: ImageFont.FreeTypeFont) -> list[str]:
     lines: list[str] = []
     for word in text.split():
-        if lines and font.getlength(f"{lines[-1]} {word}") <= _WIDTH - 2 * _MARGIN:
+        if lines and font.getlength(f"{lines[-1]} {word}") <= _TEXT_WIDTH:
             lines[-1] += f" {word}"
         else:
             lines.append(word)

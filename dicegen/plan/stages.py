@@ -32,14 +32,14 @@ class SetPlan:
 
     @property
     def group_names(self) -> list[str]:
-        if self.settings.roller:
+        if self.settings.on_axle:
             return [self.source.name]
         return [die.name for die in self.source.dice]
 
 
 def plan_set(dice: DiceSet) -> SetPlan:
     engraved = with_face_options(dice)
-    if not dice.style.roller:
+    if not dice.style.on_axle:
         check_shape_fits(dice)
     palette = palette_of(engraved)
     own = (resolve(die.style.over(dice.style), at, palette) for at, die in enumerate(dice.dice))
@@ -58,7 +58,7 @@ def plan_in_proportion(whole: SetPlan, cores: int = SERIAL) -> list[Plan | None]
         for index, die in enumerate(whole.source.dice)
         if whole.die_settings[index].size is None and len(die.faces) <= MOST_COMPACT_SIDES
     ]
-    if whole.settings.roller or len(free) < 2:
+    if whole.settings.on_axle or len(free) < 2:
         return plans
     alone = list(in_processes(partial(_bare_die, whole), free, cores))
     for index, plan in zip(free, alone, strict=True):
@@ -76,7 +76,7 @@ def plan_group(whole: SetPlan, index: int, bare: Plan | None = None) -> GroupPla
     Each optional step is imported only when it is used.
     """
     dice = whole.engraved
-    if whole.settings.roller:
+    if whole.settings.on_axle:
         from dicegen.plan.roller import plan_roller
 
         return plan_roller(dice, whole.settings, whole.die_settings)
@@ -85,6 +85,10 @@ def plan_group(whole: SetPlan, index: int, bare: Plan | None = None) -> GroupPla
         from dicegen.plan.loaded_dice import loaded
 
         plan = loaded(plan, dice)
+    if not plan.facts["fair_by_symmetry"]:
+        from dicegen.plan.estimate import with_estimate
+
+        plan = with_estimate(plan)
     return plan_parts(plan)
 
 

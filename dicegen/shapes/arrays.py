@@ -21,6 +21,19 @@ def cross(a: Floats, b: Floats) -> Floats:
     return a[..., ahead] * b[..., behind] - a[..., behind] * b[..., ahead]
 
 
+def greatest_distance(points: Floats) -> float:
+    """Between any two of the points."""
+    points = points - (points.min(axis=0) + points.max(axis=0)) / 2
+    reach = np.linalg.norm(points, axis=1)
+    known = np.linalg.norm(points - points[reach.argmax()], axis=1).max()
+    # Only points that are far enough from the middle can be in a pair that beats the known one.
+    far = points[reach + reach.max() >= known * (1 - 1e-9)]
+    squares = (far * far).sum(axis=1)
+    blocks = np.array_split(np.arange(len(far)), 1 + len(far) // 500)
+    apart = ((squares[rows, None] + squares - 2 * far[rows] @ far.T).max() for rows in blocks)
+    return float(np.sqrt(max(apart)))
+
+
 def frames(normals: Floats) -> Floats:
     """For each normal, the rows u, v, normal of a right-handed frame."""
     # An odd threshold: no symmetric solid has a normal on it, so rounding never flips a frame.

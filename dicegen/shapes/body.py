@@ -8,7 +8,7 @@ import numpy as np
 
 from dicegen.core.errors import CannotBeMet
 from dicegen.shapes import polygons
-from dicegen.shapes.arrays import Floats, ring, unit
+from dicegen.shapes.arrays import Floats, greatest_distance, ring, unit
 from dicegen.shapes.forms import CIRCLE_SIDES, Ball, Disc, Form, Planes, Polyhedron
 
 
@@ -58,10 +58,9 @@ class Body:
         if isinstance(form, Disc):
             on_flat, on_side, centre = 2 * np.hypot(*self.rim(0).T)
             return float(centre + 2 * self.radius if rounded else max(on_flat, on_side))
-        corners = (self.core if rounded else self.faceted).vertices
-        blocks = np.array_split(corners, 1 + len(corners) // 200)
-        widest = max(np.linalg.norm(block[:, None] - corners, axis=2).max() for block in blocks)
-        return float(widest + 2 * self.radius if rounded else widest)
+        if rounded:
+            return greatest_distance(self.core.vertices) + 2 * self.radius
+        return greatest_distance(self.faceted.vertices)
 
     def rim(self, flat: int) -> Floats:
         """The edge of a round flat, as rows (distance from its axis, height along it).

@@ -107,7 +107,8 @@ def landings_of(form: Form, resting: Sequence[int] | None = None) -> tuple[Landi
 def upright(form: Form, flat: int) -> Floats:
     """Where the top of a lone mark points: at the sharpest corner on the face's mirror line.
 
-    Where no mirror line goes through a corner, the mark stands on the longest side.
+    Where no mirror line goes through a corner, the mark stands on the longest side, or on a
+    trapezoid's base.
     """
     if not isinstance(form, Polyhedron):
         return np.array([0.0, 1.0])
@@ -121,6 +122,9 @@ def upright(form: Form, flat: int) -> Floats:
         return polygons.half_planes(corners)[lengths.argmax(), :2]
     # A corner that is like no other lies on the face's mirror line.
     alone = (bends[:, None] == bends).sum(axis=1) == 1
+    parallel = (leaving * np.roll(leaving, 2, axis=0)).sum(axis=1) < _PARALLEL
+    if len(corners) == 4 and parallel.sum() == 2:
+        return -polygons.half_planes(corners)[(lengths * parallel).argmax(), :2]
     if (len(corners) == 3 and alone.all()) or (not alone.any() and np.ptp(lengths) > 1e-5):
         return -polygons.half_planes(corners)[lengths.argmax(), :2]
     corner = np.lexsort((bends, ~alone))[0]
