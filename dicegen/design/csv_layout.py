@@ -126,7 +126,11 @@ def _header_index(rows: Sequence[Row]) -> int:
     """Titles come first. They are narrower than the table, or an empty row sets them apart."""
     top = rows[:_MOST_TITLE_ROWS]
     for at, row in enumerate(top):
-        if any(map(heads_outcomes, row)) and any(map(heads_weights, row)) and len(row) > 1:
+        if len(row) < 2 or not any(map(heads_weights, row)):
+            continue
+        below = rows[at + 1] if at + 1 < len(rows) else []
+        is_above_weights = any(map(is_number, below)) and not any(map(is_number, row))
+        if is_above_weights or any(map(heads_outcomes, row)):
             return at
     # A title may hold a number, as in `Version,2`, but it starts with a word.
     words = next((at for at, row in enumerate(top) if not is_word(row[0])), len(top))

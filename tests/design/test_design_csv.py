@@ -137,7 +137,7 @@ def test_no_table_gives_a_traceback(parts):
         assert dicegen.dice(read("".join(parts)), time_limit=0.2).dice
 
 
-@pytest.mark.parametrize("header", ["damage,probability", "Item,Drop chance (%)", "count,weight"])
+@pytest.mark.parametrize("header", ["damage,probability", "Item,Drop chance (%)", "count,weight", "Loot,Details\nitem,weight"])
 def test_a_column_of_weights_makes_a_target_whatever_the_other_is_called(header):
     target = read(f"{header}\n1,0.5\n2,0.3\n3,0.2\n")
     assert target.distribution == {1: Fraction(1, 2), 2: Fraction(3, 10), 3: Fraction(1, 5)}

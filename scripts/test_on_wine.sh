@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# Installs the wheel for Windows Python, and runs the tests under Wine. Arguments go to pytest.
+# It needs Debian's wine and wine64, micromamba and uv. Wine is not Windows.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+work=${DICEGEN_WINE_DIR:-$root/build/wine}
+site=$work/python/Lib/site-packages
+export WINEPREFIX=$work/prefix WINEDEBUG=-all
+# No prompts for Mono and Gecko; and Microsoft's C runtime, as Wine's lacks functions of numpy's.
+export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
+unset CI PYTHONPATH
+
+if [ ! -e "$work/python/python.exe" ]; then
+  micromamba create --quiet --yes --prefix "$work/python" --channel conda-forge \
+    --platform win-64 python=3.11
+fi
+rm -rf "$work/dist" "$work/run"
+uv build --quiet --wheel --out-dir "$work/dist" "$root"
+uv pip install --quiet --python-platform windows --python-version 3.11 --target "$site" \
+  --reinstall-package dicegen "$(echo "$work"/dist/*.whl)[test]"
+
+# Away from the checkout, so that the tests import the installed package.
+mkdir "$work/run"
+cp -r "$root"/{tests,docs,scripts,benchmarks,README.md,pyproject.toml} "$work/run"
+cd "$work/run"
+[ $# -gt 0 ] || set -- tests
+# Windows Python needs pipes for its standard streams under Wine.
+: | wine "$work/python/python.exe" -m pytest -p no:cacheprovider "$@" 2>&1 | cat
