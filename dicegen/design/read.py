@@ -13,10 +13,10 @@ from dicegen.design.schema import Decimal, read_document
 from dicegen.design.write import MAX_DESIGN_BYTES
 
 _TABLES = (".csv", ".tsv", ".txt")
+# In a few words, the other Latin code pages cannot be told from 1252: año would become ańo.
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949)),
-    *("gb18030", "big5"),
+    *("cp1252", "cp1251", "cp1253", "cp932"),
 )
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_PUNCTUATION = 150_000

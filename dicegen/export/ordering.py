@@ -13,6 +13,7 @@ from dicegen.formats.archive import zip_bytes
 from dicegen.formats.order_sheet import Item, sheet_csv, sheet_text
 from dicegen.parts.built import BuiltDie, PrintedPart
 from dicegen.pictures.render import camera, render
+from dicegen.plan.parts import Role
 
 # The strictest of the services' limits on one uploaded file.
 MAX_FILE_BYTES, MAX_TRIANGLES = 50_000_000, 1_000_000
@@ -35,7 +36,8 @@ class Order:
         remarks = {
             part.plan.remark: bool(part.plan.remark),
             "loaded on purpose": is_die and plan.settings.loaded is not None,
-            "the ridges along its edges are meant to stay": plan.settings.bumpers,
+            "the ridges along its edges are meant to stay": plan.settings.bumpers
+            and part.plan.role in (Role.DIE, Role.BLANK),
             f"already scaled by {model.blueprint.scale:.4f} for shrinkage": plan.settings.shrinkage,
         }
         depths = [pocket.depth for piece in model.blueprint.parts for pocket in piece.pockets]

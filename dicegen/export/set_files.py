@@ -115,7 +115,7 @@ class _SetWriter:
     def _write(self, part: PrintedPart, group: BuiltGroup, stem: str) -> dict[str, str]:
         model, settings = part.model, part.plan.settings
         printable = self._extruders.printable(part)
-        if "3mf" in self._formats:
+        if "3mf" in self._formats and part.plan.on_plate:
             self._for_plates.append((printable, settings.copies))
         files = self.models.write(model, printable, stem)
         if self._order:

@@ -36,7 +36,7 @@ def _with_logo(die: Die, style: Style) -> Die:
         art = Face(Kind.ARTWORK, style.logo.stem, svg=style.logo)
     else:
         art = parse_face(style.logo)
-    chosen = _showing(die, style.logo_on) if style.logo_on else _highest(die)
+    chosen = faces_showing(die, style.logo_on) if style.logo_on else highest_faces(die)
 
     def swapped(face: Face) -> Face:
         # An icon is drawn by its name, but artwork can keep the name of a result that is a word.
@@ -48,7 +48,7 @@ def _with_logo(die: Die, style: Style) -> Die:
     return replace(die, faces=tuple(swapped(f) if f in chosen else f for f in die.faces))
 
 
-def _highest(die: Die) -> set[Face]:
+def highest_faces(die: Die) -> set[Face]:
     """On a d10 of 0 to 9, or of 00 to 90, the zero is read as ten and so is the highest."""
     values = sorted({face.value for face in die.faces if face.value is not None})
     if not values:
@@ -57,7 +57,7 @@ def _highest(die: Die) -> set[Face]:
     return {face for face in die.faces if face.value == values[0 if is_digits else -1]}
 
 
-def _showing(die: Die, label: str) -> set[Face]:
+def faces_showing(die: Die, label: str) -> set[Face]:
     value = parse_number(label)
     return {
         face
@@ -118,3 +118,6 @@ def _check_colours_are_used(dice: DiceSet, with_logos: list[Die]) -> None:
                     "symbol_colours",
                     code="unknown-name",
                 )
+
+
+_highest, _showing = highest_faces, faces_showing

@@ -137,7 +137,10 @@ def test_no_table_gives_a_traceback(parts):
         assert dicegen.dice(read("".join(parts)), time_limit=0.2).dice
 
 
-@pytest.mark.parametrize("header", ["damage,probability", "Item,Drop chance (%)", "count,weight", "Loot,Details\nitem,weight"])
+@pytest.mark.parametrize(
+    "header",
+    ["damage,probability", "Item,Drop chance (%)", "count,weight", "Loot,Details\nitem,weight"],
+)
 def test_a_column_of_weights_makes_a_target_whatever_the_other_is_called(header):
     target = read(f"{header}\n1,0.5\n2,0.3\n3,0.2\n")
     assert target.distribution == {1: Fraction(1, 2), 2: Fraction(3, 10), 3: Fraction(1, 5)}
@@ -205,3 +208,15 @@ def test_text_that_is_not_unicode_gets_a_note_and_can_be_overridden(run, tmp_pat
     assert "no encoding 'klingon'" in run("odds", "a.csv", "--encoding", "klingon").err
     assert "not text in utf-8" in run("odds", "a.csv", "--encoding", "utf-8").err
     assert "none is named" in run("odds", "d6", "--encoding", "utf-8").err
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        *(("cp1252", w) for w in ("año,niño,daño", "forêt,désert", "blå,rød,grøn", "Größe,Würfel")),
+        ("cp1253", "σπαθί,ασπίδα"),
+        ("cp932", "剣,盾,はずれ"),
+    ],
+)
+def test_a_few_words_are_enough_to_tell_a_code_page(encoding, words):
+    assert columns(("d6\n" + words.replace(",", "\n")).encode(encoding)) == {"d6": words}
