@@ -9,6 +9,7 @@ import numpy as np
 from dicegen.core.faces import Face, Kind
 from dicegen.engraving.frames import Finish, frame_on
 from dicegen.marks.compose import PICTURES
+from dicegen.marks.fitting import is_slender
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body
@@ -20,6 +21,8 @@ from dicegen.shapes.solid import Solid, Spot
 _CENTRE_SHARE = 0.42
 # Between a frame and the marks, as a share of the same distance.
 _FRAME_PADDING = 0.12
+# In widths of the profile: a slender face has this much less border, as it can spare none.
+_SLENDER_SAVING = 0.5
 _PLAIN = Finish()
 
 
@@ -77,7 +80,8 @@ class Places:
             window = polygons.half_planes(stance.window * size)
             nearest = float(window[:, 2].min())
             flat = polygons.inset(body.flat_limits(spot.flat), border.on_flat * nearest)
-            face = polygons.inset(body.form.section(spot.flat), border.widths * width)
+            widths = border.widths - (_SLENDER_SAVING if is_slender(stance.window) else 0)
+            face = polygons.inset(body.form.section(spot.flat), widths * width)
             own = _in_stance(np.vstack([flat, face]), stance, size)
             padding = 0 if self._finish.is_plain else max(0, _FRAME_PADDING * nearest - width)
             limits = [

@@ -7,6 +7,7 @@ import numpy as np
 
 from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.marks.compose import Arrangement, Content, Lettering, arranged_marks, compose
+from dicegen.marks.dots import Pattern
 from dicegen.marks.families import Setting, Weights, weight_of
 from dicegen.marks.fitting import Fit, scale_within
 from dicegen.marks.outline import flattened
@@ -41,7 +42,7 @@ def lay_out_by_hand(
                 code="does-not-fit",
             )
     found = Fit(scale, (np.zeros(2),) * len(rooms))
-    arrangement = Arrangement(per_mm=1 / (scale or 1))
+    arrangement = Arrangement(pips=Pattern.ROWS, per_mm=1 / (scale or 1))
     return [
         Setting.of(
             content.face,
@@ -63,7 +64,7 @@ def _first_fault(
 ) -> str | None:
     from dicegen.marks import areas
 
-    arrangement = Arrangement(per_mm=1 / scale)
+    arrangement = Arrangement(pips=Pattern.ROWS, per_mm=1 / scale)
     for content in contents:
         name, weight = quoted(content.face.text), weight_of(content.face, weights)
         hulls = compose(content, lettering, arrangement, weight, hulls_only=True)

@@ -46,13 +46,13 @@ class Figure(NamedTuple):
     label_height: float = inf
 
     @classmethod
-    def of(cls, drawing: Drawing) -> Figure:
+    def of(cls, drawing: Drawing, measured: Widths | None = None) -> Figure:
         loops = [loop for loop in flattened(drawing) if polygons.area(loop)]
         areas = np.array([polygons.area(loop) for loop in loops])
         return cls(
             tuple(Part(region, 1.0, np.zeros(2)) for region in drawing),
             np.vstack([subdivided(np.vstack([loop, loop[:1]]), _SPACING) for loop in loops]),
-            widths(loops),
+            measured or widths(loops),
             float(areas.sum()),
             areas @ [polygons.centroid(loop) for loop in loops] / areas.sum(),
         )

@@ -49,13 +49,17 @@ def are_long(rooms: Sequence[Floats]) -> bool:
     return all(len(room) and _tallness(room) > _LONG for room in rooms)
 
 
+def is_slender(room: Floats) -> bool:
+    return bool(len(room)) and _tallness(room) > _SLENDER
+
+
 def _tallness(room: Floats) -> float:
     width, height = np.ptp(room, axis=0)
     return float(height / width)
 
 
 def _stray_cost(room: Floats) -> float:
-    return _SLENDER_STRAY_COST if _tallness(room) > _SLENDER else _STRAY_COST
+    return _SLENDER_STRAY_COST if is_slender(room) else _STRAY_COST
 
 
 def _options(footprint: Floats, room: Floats, largest: float) -> tuple[Floats, Floats]:

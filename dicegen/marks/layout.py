@@ -19,7 +19,7 @@ from dicegen.marks.families import Setting as Setting
 from dicegen.marks.families import Weights, weight_of
 from dicegen.marks.families import families as families_of
 from dicegen.marks.figure import Figure, hull_of
-from dicegen.marks.fitting import Fit, are_long, fit
+from dicegen.marks.fitting import Fit, are_long, fit, is_slender
 from dicegen.marks.fonts import load_font
 from dicegen.marks.symbols import lay_out_symbols
 from dicegen.marks.weight import AS_DRAWN, Weight
@@ -144,7 +144,7 @@ def _lay_out_alike(
         fitter = _Fitter(family.kind, lettering, rooms, size, may_turn, degrees)
         batches = [_Batch(family.contents, arrangement)]
         if is_lettered:
-            batches = _batches(family, lettering, arrangement, long_way and bool(degrees))
+            batches = _batches(family, fitter, arrangement)
         settings = fitter.settings(batches)
         merit = geometric_mean(setting.fit.scale + 1e-9 for setting in settings)
         options.append((merit / handicap / turns[degrees], fitter, batches, settings))
@@ -167,13 +167,13 @@ def _arrangements(family: Family) -> list[tuple[Arrangement, float]]:
     return [(Arrangement(r, n), ranks[r] * lines[n]) for r, n in product(ranks, lines)]
 
 
-def _batches(
-    family: Family, lettering: Lettering, arrangement: Arrangement, long_way: bool
-) -> list[_Batch]:
+def _batches(family: Family, fitter: _Fitter, arrangement: Arrangement) -> list[_Batch]:
     """The usual labels together, each long word alone, and long numerals by their lengths.
 
     Along a tapering face a barred label needs the widest place, which a longer one cannot use.
+    On a slender face its bar does not make the other labels small either.
     """
+    long_way, lettering = bool(fitter.degrees) and are_long(fitter.rooms), fitter.lettering
     lengths = list(map(_length, family.contents))
     long: list[object] = [0] * len(lengths)
     if max(lengths) > 2 and family.kind == "labels":
@@ -190,7 +190,11 @@ def _batches(
     grouped: dict[tuple[object, bool], list[Content]] = {}
     for content, key in zip(family.contents, long, strict=True):
         grouped.setdefault((key, long_way and content.barred[0]), []).append(content)
-    return [_Batch(tuple(alike), arrangement, bool(key)) for (key, _), alike in grouped.items()]
+    bar_is_long = (0, False) in grouped and all(map(is_slender, fitter.rooms))
+    return [
+        _Batch(tuple(alike), arrangement, bool(key) or (barred and bar_is_long))
+        for (key, barred), alike in grouped.items()
+    ]
 
 
 def _length(content: Content) -> int:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicegen.core.faces import Kind
+from dicegen.core.mark import Mark
 from dicegen.marks.by_hand import lay_out_by_hand
 from dicegen.marks.compose import LABELS, Arrangement, Content, Lettering, compose
+from dicegen.marks.dots import Pattern
 from dicegen.marks.families import Family, Setting, Weights, weight_of
 from dicegen.marks.fitting import Fit, fit
 from dicegen.marks.grouping import groupings
@@ -74,26 +75,27 @@ def _symbol_size(
 
 def _sets_the_size(content: Content) -> bool:
     adjusted = content.is_placed_by_hand or any(mark.scale != 1 for mark in content.marks)
-    return len(content.marks) <= 2 and not adjusted and not _has_word(content)
+    is_wide = any(mark.dots > 2 or _is_label(mark, 2) for mark in content.marks)
+    return len(content.marks) <= 2 and not adjusted and not is_wide
 
 
-def _has_word(content: Content) -> bool:
-    return any(mark.kind is Kind.TEXT and len(mark.text) > 2 for mark in content.marks)
+def _is_label(mark: Mark, least_length: int) -> bool:
+    return mark.kind in LABELS and len(mark.text) >= least_length
 
 
 def _best(
     content: Content, lettering: Lettering, rooms: Sequence[Floats], largest: float, may_turn: bool
 ) -> _Choice:
-    patterns = groupings(len(content.marks), any(mark.kind in LABELS for mark in content.marks))
+    patterns = groupings(len(content.marks), any(_is_label(mark, 1) for mark in content.marks))
     ranks, turns = {True: 1.0}, {0.0: 1.0}
     if content.face.rank_dots:
         ranks[False] = _RANK_BESIDE_GAIN
     # Pictures stay upright on every face, as an arrow on its side would say something else.
-    if may_turn and _has_word(content):
+    if may_turn and any(_is_label(mark, 3) for mark in content.marks):
         turns[-90.0] = _SIDEWAYS_GAIN
     options = []
     for (grouping, handicap), above, degrees in product(patterns, ranks, turns):
-        arrangement = Arrangement(above, grouping=grouping)
+        arrangement = Arrangement(above, pips=Pattern.ROWS, grouping=grouping)
         hulls = compose(content, lettering, arrangement, AS_DRAWN, hulls_only=True)
         found = fit(hulls.points @ turn(degrees + content.face.rotation).T, rooms, largest)
         merit = found.scale / (handicap * ranks[above] * turns[degrees])
