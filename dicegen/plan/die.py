@@ -76,12 +76,6 @@ def plan_die(
     notes = [*choice.notes, *fairness_notes(solid, labels, fair), *numbering.notes]
     notes += [*engraving.notes, *chamfer_warning(solid, engraving.body)]
     notes += bulk_warning(solid, labels, engraving.size, across, choice.size is not None)
-    if settings.balance:
-        from dicegen.engraving.balance import balance
-
-        balanced = balance(engraving, faces, solid, settings.profile)
-        engraving, facts = balanced.engraving, {**facts, **balanced.facts}
-        notes.append(balanced.note)
     values = place_values(die.faces)
     highest = max(range(len(faces)), key=lambda landing: values[numbering.order[landing]] or 0)
     pockets = tuple(chain(*engraving.pockets))
