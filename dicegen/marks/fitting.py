@@ -13,7 +13,7 @@ _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 _STRAY = (_GRID * _GRID).sum(axis=1)
 # A mark may leave the middle of its face to grow, at this price per squared share of the way.
 _STRAY_COST = 2.0
-# A face this many times as tall as it is wide has no middle that the eye looks for.
+# A face this many times as long as it is wide has no middle that the eye looks for.
 _SLENDER, _SLENDER_STRAY_COST = 2.5, 0.3
 _LONG = 1.2
 
@@ -44,13 +44,15 @@ def scale_within(room: Floats, points: Floats, centre: Floats) -> float:
     return max(float(_scales(points, room, centre[None])[0]), 0.0)
 
 
-def are_long(rooms: Sequence[Floats]) -> bool:
-    """Whether a label on its side would run the long way."""
-    return all(len(room) and _tallness(room) > _LONG for room in rooms)
+def runs_long_way(rooms: Sequence[Floats], on_its_side: bool) -> bool:
+    """Whether a label would run along the faces, where they are long enough for that to matter."""
+    if on_its_side:
+        return all(len(room) and _tallness(room) > _LONG for room in rooms)
+    return all(is_slender(room) and _tallness(room) < 1 for room in rooms)
 
 
 def is_slender(room: Floats) -> bool:
-    return bool(len(room)) and _tallness(room) > _SLENDER
+    return bool(len(room)) and not 1 / _SLENDER < _tallness(room) < _SLENDER
 
 
 def _tallness(room: Floats) -> float:

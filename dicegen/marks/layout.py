@@ -19,7 +19,7 @@ from dicegen.marks.families import Setting as Setting
 from dicegen.marks.families import Weights, weight_of
 from dicegen.marks.families import families as families_of
 from dicegen.marks.figure import Figure, hull_of
-from dicegen.marks.fitting import Fit, are_long, fit, is_slender
+from dicegen.marks.fitting import Fit, fit, is_slender, runs_long_way
 from dicegen.marks.fonts import load_font
 from dicegen.marks.symbols import lay_out_symbols
 from dicegen.marks.weight import AS_DRAWN, Weight
@@ -135,7 +135,7 @@ def _lay_out_alike(
     may_turn: bool,
 ) -> list[Setting]:
     is_lettered = family.kind in ("labels", "words", "signs")
-    long_way = is_lettered and are_long(rooms)
+    long_way = is_lettered and runs_long_way(rooms, on_its_side=True)
     turns = {0.0: 1.0}
     if may_turn:
         turns[-90.0] = _LONG_WAY_GAIN if long_way else _SIDEWAYS_GAIN
@@ -173,7 +173,7 @@ def _batches(family: Family, fitter: _Fitter, arrangement: Arrangement) -> list[
     Along a tapering face a barred label needs the widest place, which a longer one cannot use.
     On a slender face its bar does not make the other labels small either.
     """
-    long_way, lettering = bool(fitter.degrees) and are_long(fitter.rooms), fitter.lettering
+    long_way, lettering = runs_long_way(fitter.rooms, bool(fitter.degrees)), fitter.lettering
     lengths = list(map(_length, family.contents))
     long: list[object] = [0] * len(lengths)
     if max(lengths) > 2 and family.kind == "labels":
