@@ -1,7 +1,11 @@
 """`dicegen check`."""
 
+import signal
 import sys
+import threading
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +14,7 @@ from dicegen.cli.console import add_json_argument, print_json, print_sections
 from dicegen.core.errors import BadInput
 from dicegen.core.profiles import profile_for
 from dicegen.validation.checking import Report
+from dicegen.validation.findings import counted
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,7 +36,8 @@ def run(arguments: Namespace) -> int:
     unreadable = []
     for name in arguments.files:
         try:
-            reports += check(Path(name), arguments.profile, arguments.unfair)
+            with _stoppable():
+                reports += check(Path(name), arguments.profile, arguments.unfair)
         except BadInput as refusal:
             print(f"error: {refusal}", file=sys.stderr)
             unreadable.append(
@@ -42,6 +48,19 @@ def run(arguments: Namespace) -> int:
     elif reports:
         print_sections(*map(_lines, reports))
     return 2 if unreadable else int(not all(report.sound for report in reports))
+
+
+@contextmanager
+def _stoppable() -> Iterator[None]:
+    """A handler for SIGTERM would wait for a large hull, and there is nothing to tidy up."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, handler)
 
 
 def _as_json(report: Report) -> dict[str, object]:
@@ -75,6 +94,8 @@ def _lines(report: Report) -> list[str]:
     if "narrowest_stroke_mm" in found:
         widths = [(what, found[f"narrowest_{what}_mm"]) for what in ("stroke", "gap")]
         words = ", ".join(f"narrowest {what} {width:.2f} mm" for what, width in widths if width)
-        lines.append(f"  engraving  {words or 'none found'}")
+        faces = f"on {counted(found['engraved_faces'], 'face')}"
+        summary = f"{faces}; {words}" if words else faces
+        lines.append(f"  engraving  {summary if found['engraved_faces'] else 'none found'}")
     lines += [f"  note       {note}" for note in report.notes]
     return lines + [f"  FAULT      {fault}" for fault in report.faults]

@@ -22,12 +22,13 @@ class Damaged(Exception):
 class FileBody:
     """One object. It has several `parts` where the file says so, as for a second colour.
 
-    `faults` are those that the mesh cannot show, such as an invalid exact solid.
+    `faults` and `notes` are those that the mesh cannot show, such as an invalid exact solid.
     """
 
     name: str
     parts: tuple[Mesh, ...]
     faults: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
 
 def checked_mesh(vertices: ArrayLike, triangles: ArrayLike | None = None) -> Mesh:

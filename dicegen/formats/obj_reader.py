@@ -1,6 +1,10 @@
-"""Wavefront OBJ. Materials and textures are never opened."""
+"""Wavefront OBJ, read by trimesh. It sees only points and faces, so no material is opened."""
+
+import io
+from collections import defaultdict
 
 import numpy as np
+from trimesh.exchange.obj import load_obj
 
 from dicegen.cad.triangulation import triangulate
 from dicegen.core.errors import quoted
@@ -11,32 +15,49 @@ _MOST_CORNERS = 10_000
 
 
 def read(data: bytes) -> list[FileBody]:
-    vertices: list[tuple[float, float, float]] = []
-    triangles: list[list[int]] = []
-    text = decoded(data).replace("\\\r\n", " ").replace("\\\n", " ")
-    for number, line in enumerate(text.splitlines(), start=1):
+    try:
+        loaded = load_obj(io.StringIO(_geometry(decoded(data))), skip_materials=True)
+    except IndexError:
+        raise Damaged("a face names a point that is not there") from None
+    except ValueError:
+        raise Damaged("a coordinate is not a number") from None
+    groups = (group["vertices"][group["faces"]] for group in loaded.get("geometry", {}).values())
+    triangles = [corners for group in groups for polygon in group for corners in _split(polygon)]
+    return [FileBody("", (checked_mesh(triangles),))]
+
+
+def _geometry(text: str) -> str:
+    """The points and faces, in the one spelling that trimesh reads rightly.
+
+    It would skip a line that is cut short, count negative indices from the file's last point,
+    and split a polygon as a fan unless all the faces of its material have as many corners.
+    """
+    points, faces = list[str](), defaultdict[int, list[str]](list)
+    lines = text.replace("\\\r\n", " ").replace("\\\n", " ").splitlines()
+    for number, line in enumerate(lines, start=1):
         kind, *words = line.partition("#")[0].split() or [""]
         try:
+            if kind in ("v", "f") and not 3 <= len(words) <= _MOST_CORNERS:
+                raise ValueError
             if kind == "v":
-                vertices.append((float(words[0]), float(words[1]), float(words[2])))
+                points.append(f"v {' '.join(words[:3])}")
             elif kind == "f":
                 indices = [int(word.partition("/")[0]) for word in words]
-                corners = [at - 1 if at >= 0 else len(vertices) + at for at in indices]
-                if not 3 <= len(corners) <= _MOST_CORNERS:
+                corners = [at if at >= 0 else len(points) + 1 + at for at in indices]
+                if min(corners) < 1:
                     raise ValueError
-                if len(corners) == 3:
-                    triangles.append(corners)
-                else:
-                    pieces = _split(np.array([vertices[corner] for corner in corners]))
-                    triangles += [[corners[at] for at in piece] for piece in pieces]
-        except (ValueError, IndexError):
+                faces[len(corners)].append(f"f {' '.join(map(str, corners))}")
+        except ValueError:
             raise Damaged(f"line {number} is cut short or damaged: {quoted(line)}") from None
-    return [FileBody("", (checked_mesh(vertices, triangles),))]
+    groups = ("\n".join([f"usemtl {count}", *listed]) for count, listed in faces.items())
+    return "\n".join([*points, *groups])
 
 
-def _split(polygon: Floats) -> list[list[int]]:
+def _split(polygon: Floats) -> Floats:
     """A fan would fold over where a polygon is not convex."""
+    if len(polygon) == 3:
+        return polygon[None]
     normal = unit(cross(polygon, np.roll(polygon, -1, axis=0)).sum(axis=0))
     if not np.isfinite(normal).all():
-        return [[0, at - 1, at] for at in range(2, len(polygon))]
-    return triangulate([polygon @ frames(normal)[:2].T]).tolist()
+        return polygon[[[0, at - 1, at] for at in range(2, len(polygon))]]
+    return polygon[triangulate([polygon @ frames(normal)[:2].T])]

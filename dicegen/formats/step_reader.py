@@ -1,5 +1,6 @@
-"""STEP, read in a process of its own: a damaged file can crash or stall OpenCASCADE."""
+"""STEP, read in processes of their own: a damaged file can crash or stall OpenCASCADE."""
 
+from collections.abc import Callable
 from contextlib import closing
 
 from dicegen.cad.step_worker import KernelFailure, StepWorker
@@ -9,18 +10,32 @@ _PATIENCE_S, _PATIENCE_S_PER_MB = 120, 30
 
 
 def read(data: bytes) -> list[FileBody]:
-    if b"ISO-10303-21" not in data[:1024]:
-        raise Damaged("it is not a STEP file")
-    if b"END-ISO-10303-21" not in data[-4096:]:
-        raise Damaged("it is cut short: it does not end with END-ISO-10303-21")
+    _require_whole(data)
     with closing(StepWorker()) as worker:
-        job = worker.run("the file", _in_worker, data)
+        return start(data, worker)()
+
+
+def start(data: bytes, worker: StepWorker) -> Callable[[], list[FileBody]]:
+    """Begin reading in the background. The function that is returned waits for the result."""
+    _require_whole(data)
+    job = worker.run("the file", _in_worker, data)
+
+    def result() -> list[FileBody]:
         try:
             return job.result(_PATIENCE_S + _PATIENCE_S_PER_MB * len(data) / 2**20)
         except TimeoutError:
             raise Damaged("the STEP kernel did not finish reading it") from None
         except KernelFailure:
             raise Damaged("it is damaged, or holds no surfaces") from None
+
+    return result
+
+
+def _require_whole(data: bytes) -> None:
+    if b"ISO-10303-21" not in data[:1024]:
+        raise Damaged("it is not a STEP file")
+    if b"END-ISO-10303-21" not in data[-4096:]:
+        raise Damaged("it is cut short: it does not end with END-ISO-10303-21")
 
 
 def _in_worker(data: bytes) -> list[FileBody]:

@@ -1,30 +1,37 @@
-"""3MF, with its units, components and transforms, and PrusaSlicer's volumes."""
+"""3MF, read by lib3mf, with its units, components and transforms."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 from xml.etree import ElementTree
+from xml.sax.saxutils import quoteattr
 
+import lib3mf
 import numpy as np
 
 from dicegen.cad.mesh import Mesh
 from dicegen.core.errors import quoted
 from dicegen.formats.file_body import MAX_TRIANGLES, Damaged, FileBody, checked_mesh
+from dicegen.formats.slicer_volumes import SlicerVolumes, Use, as_printed, xml_part
 from dicegen.shapes.arrays import Floats, carried, rigid
 
 MAX_UNPACKED_MB = 256
 _MAX_NESTING, _MAX_COMPONENTS = 32, 20_000
-_PRUSA_CONFIG = "Metadata/Slic3r_PE_model.config"
-_MILLIMETRES = {
-    "micron": 0.001,
-    "millimeter": 1.0,
-    "centimeter": 10.0,
-    "inch": 25.4,
-    "foot": 304.8,
-    "meter": 1000.0,
-}
-Element = ElementTree.Element
+# In the order of lib3mf's `ModelUnit`.
+_MILLIMETRES = (0.001, 1.0, 10.0, 25.4, 304.8, 1000.0)
+_SUPPORTS = (lib3mf.ObjectType.Support, lib3mf.ObjectType.SolidSupport)
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_MODEL_LINK = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
+_MODEL_TAG = b'<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"'
+_CONTENT_TYPES = f"""<Types xmlns="{_PACKAGE}/content-types">
+<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
+<Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>
+</Types>"""
 
 
 def read(data: bytes) -> list[FileBody]:
@@ -34,81 +41,95 @@ def read(data: bytes) -> list[FileBody]:
                 raise Damaged(
                     f"it unpacks to more than {MAX_UNPACKED_MB} MB", "Export fewer triangles"
                 )
-            return list(_Package(archive).bodies())
+            return list(_Build(_model(archive), SlicerVolumes(archive)).bodies())
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         raise Damaged("it is cut short, or is no 3MF package") from None
     except ElementTree.ParseError as error:
         raise Damaged(f"its XML is damaged: {error}") from None
+    except lib3mf.ELib3MFException as error:
+        raise Damaged(f"it is not a valid 3MF model: {str(error).partition(': ')[2]}") from None
     except (LookupError, ValueError) as error:
         raise Damaged(f"a part of it is missing or damaged: {quoted(error)}") from None
 
 
-class _Package:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._documents: dict[str, Element] = {}
-        self._objects: dict[str, dict[str, Element]] = {}
+def _model(archive: zipfile.ZipFile) -> Any:
+    """lib3mf gets the models alone. It refuses a package for what slicers overlook, such as the
+    link to a missing thumbnail that PrusaSlicer writes."""
+    model = lib3mf.get_wrapper().CreateModel()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "models.3mf")
+        with zipfile.ZipFile(path, "w") as package:
+            package.writestr("[Content_Types].xml", _CONTENT_TYPES)
+            for name in set(archive.namelist()):
+                if name.lower().endswith(".model"):
+                    package.writestr(name, _with_namespace(xml_part(archive, name)))
+                elif name.lower().endswith(".rels"):
+                    package.writestr(name, _model_links(xml_part(archive, name)))
+        model.QueryReader("3mf").ReadFromFile(str(path))
+    return model
+
+
+def _model_links(data: bytes) -> str:
+    links = ElementTree.fromstring(data)
+    targets = [link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/3dmodel")]
+    listed = "".join(
+        f'<Relationship Id="r{number}" Target={quoteattr(target)} Type="{_MODEL_LINK}"/>'
+        for number, target in enumerate(targets)
+    )
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{listed}</Relationships>'
+
+
+def _with_namespace(model: bytes) -> bytes:
+    """Scripts that write 3MF by hand often leave it out."""
+    return re.sub(rb"<model(?![^>]*xmlns\s*=)(?=[\s>])", _MODEL_TAG, model, count=1)
+
+
+class _Build:
+    def __init__(self, model: Any, volumes: SlicerVolumes) -> None:
+        self._model, self._volumes = model, volumes
         self._triangles = self._components = 0
 
     def bodies(self) -> Iterator[FileBody]:
-        links = self._document("_rels/.rels")
-        targets = {link.attrib["Type"].rpartition("/")[2]: link.attrib["Target"] for link in links}
-        main = targets["3dmodel"]
-        model = self._document(main)
-        scale = rigid(np.eye(3) * _MILLIMETRES[model.get("unit", "millimeter")])
-        for item in model.iterfind("{*}build/{*}item"):
-            _, found = self._target(item, main)
-            if parts := tuple(self._parts(item, main, scale, 0)):
-                yield FileBody(found.get("name") or f"object {found.get('id')}", parts)
+        scale = rigid(np.eye(3) * _MILLIMETRES[self._model.GetUnit()])
+        items = self._model.GetBuildItems()
+        while items.MoveNext():
+            item = items.GetCurrent()
+            found = item.GetObjectResource()
+            number, placement = found.GetModelResourceID(), _matrix(item.GetObjectTransform())
+            volumes = list(self._parts(found, scale @ placement, number, 0))
+            body = as_printed(found.GetName() or f"object {number}", volumes)
+            if body.parts:
+                yield body
 
-    def _parts(self, reference: Element, path: str, outer: Floats, depth: int) -> Iterator[Mesh]:
+    def _parts(
+        self, found: Any, placement: Floats, owner: int, depth: int
+    ) -> Iterator[tuple[Mesh, Use]]:
         self._components += 1
         if depth > _MAX_NESTING or self._components > _MAX_COMPONENTS:
             raise Damaged("its components are nested too deeply, or are too many")
-        placement = outer
-        if numbers := reference.get("transform", "").split():
-            rows = np.array(numbers, dtype=float).reshape(4, 3)
-            placement = outer @ rigid(rows[:3].T, rows[3])
-        path, found = self._target(reference, path)
-        for component in found.iterfind("{*}components/{*}component"):
-            yield from self._parts(component, path, placement, depth + 1)
-        corners = [
-            [int(triangle.attrib[key]) for key in ("v1", "v2", "v3")]
-            for triangle in found.iterfind("{*}mesh/{*}triangles/{*}triangle")
-        ]
-        self._triangles += len(corners)
-        if self._triangles > MAX_TRIANGLES:
-            raise Damaged(f"it has more than {MAX_TRIANGLES:,} triangles", "Export fewer")
-        if corners:
-            listed = found.iterfind("{*}mesh/{*}vertices/{*}vertex")
-            points = np.array([[float(v.attrib[key]) for key in "xyz"] for v in listed])
+        if found.IsComponentsObject():
+            for part in map(found.GetComponent, range(found.GetComponentCount())):
+                inner = placement @ _matrix(part.GetTransform())
+                yield from self._parts(part.GetObjectResource(), inner, owner, depth + 1)
+        elif found.IsMeshObject() and found.GetTriangleCount():
+            self._triangles += found.GetTriangleCount()
+            if self._triangles > MAX_TRIANGLES:
+                raise Damaged(f"it has more than {MAX_TRIANGLES:,} triangles", "Export fewer")
+            points = carried(_array(found.GetVertices(), np.float32).astype(float), placement)
+            corners = _array(found.GetTriangleIndices(), np.uint32)
             if np.linalg.det(placement) < 0:
-                corners = [triangle[::-1] for triangle in corners]
-            for volume in self._volumes(found.attrib["id"]):
-                yield checked_mesh(carried(points, placement), corners[volume])
+                corners = corners[:, ::-1]
+            number = found.GetModelResourceID()
+            own = Use.SETTING if found.GetType() in _SUPPORTS else Use.SOLID
+            whole = (slice(None), self._volumes.use(owner, number) or own)
+            for run, use in self._volumes.runs(number) or [whole]:
+                yield checked_mesh(points, corners[run]), use
 
-    def _volumes(self, object_id: str) -> list[slice]:
-        """PrusaSlicer keeps the parts of an object as runs of one mesh's triangles."""
-        if _PRUSA_CONFIG not in self._archive.namelist():
-            return [slice(None)]
-        return [
-            slice(int(volume.attrib["firstid"]), int(volume.attrib["lastid"]) + 1)
-            for entry in self._document(_PRUSA_CONFIG)
-            if entry.get("id") == object_id
-            for volume in entry.iterfind("volume")
-        ] or [slice(None)]
 
-    def _target(self, reference: Element, path: str) -> tuple[str, Element]:
-        path = next((v for key, v in reference.attrib.items() if key.endswith("}path")), path)
-        if path not in self._objects:
-            objects = self._document(path).iterfind("{*}resources/{*}object")
-            self._objects[path] = {found.attrib["id"]: found for found in objects}
-        return path, self._objects[path][reference.attrib["objectid"]]
+def _array(rows: list[Any], kind: type) -> np.ndarray:
+    return np.frombuffer(b"".join(map(bytes, rows)), kind).reshape(-1, 3)
 
-    def _document(self, path: str) -> Element:
-        if path not in self._documents:
-            data = self._archive.read(path.lstrip("/"))
-            if b"<!DOCTYPE" in data:
-                raise Damaged("it declares a document type, which 3MF forbids")
-            self._documents[path] = ElementTree.fromstring(data)
-        return self._documents[path]
+
+def _matrix(transform: Any) -> Floats:
+    rows = np.array(transform.Fields, dtype=float)
+    return rigid(rows[:3].T, rows[3])

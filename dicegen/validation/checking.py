@@ -1,19 +1,24 @@
 """Mesh files judged as dice, and a dicegen folder against its manifest."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from dicegen.core.errors import BadInput
 from dicegen.core.profiles import Profile, profile_for
+from dicegen.formats.file_body import FileBody
 from dicegen.formats.manifest_reader import DAMAGE, MANIFEST, checksum, damaged, read_manifest
-from dicegen.formats.reading import READERS, read_bodies
-from dicegen.validation.verdict import Expectation, Verdict, judge
+from dicegen.formats.reading import READERS, read_bodies, read_each
+from dicegen.validation.findings import Expectation, Landing, Verdict
+from dicegen.validation.verdict import judge
 
 _DIE_FORMATS = ("stl", "step", "3mf", "obj")
-# An inlay, a blank or a plate: sound shells, but not one die to roll.
-_ACCESSORY = Expectation(shells=None, genus=None, rollable=False)
+# An inlay, a blank, a stand or a plate: sound shells, but not one die to roll.
+_ACCESSORY = Expectation(rollable=False)
+# A die with one of these keys in its entry is not ready to roll as it is printed.
+_NOT_ROLLABLE = {"fins", "bumpers", "roller", "halves", "spinner"}
 
 
 @dataclass(frozen=True)
@@ -46,27 +51,40 @@ def check_file(path: Path, limits: Profile | None, unfair: bool) -> list[Report]
     except BadInput:
         record = None
     vouched = record if record and record.checksum == checksum(path) else None
-    return _check_file(path, vouched, limits, unfair)
+    return _judged(path, read_bodies(path), vouched, limits, unfair)
 
 
 def check_folder(folder: Path, profile: Profile | None, unfair: bool) -> Iterator[Report]:
-    records, faults = _records(folder), []
+    records, faults, models = _records(folder), [], {}
     for name, record in records.items():
         found = checksum(folder / name)
         if found != record.checksum:
             faults.append(f"{name} {'has changed since it was made' if found else 'is missing'}")
         if found and Path(name).suffix in READERS:
-            yield from _check_file(folder / name, record, profile, unfair)
+            models[folder / name] = record
+    with closing(read_each(list(models))) as files:
+        reports = {
+            path: _judged(path, bodies, models[path], profile, unfair) for path, bodies in files
+        }
+    for path in models:
+        yield from reports[path]
     yield Report(folder / MANIFEST, "", {"files": len(records)}, tuple(faults), ())
 
 
-def _check_file(
-    path: Path, record: _Record | None, profile: Profile | None, unfair: bool
+def _judged(
+    path: Path,
+    bodies: list[FileBody],
+    record: _Record | None,
+    profile: Profile | None,
+    unfair: bool,
 ) -> list[Report]:
     expected = record.expected if record else Expectation()
     expected = replace(expected, unfair=unfair or expected.unfair)
     limits = profile or (record.profile if record else None) or profile_for(None)
-    return [_report(path, judge(body, limits, expected)) for body in read_bodies(path)]
+    if record and record.profile and limits.width > record.profile.width:
+        # The manifest declares nothing about a coarser process than its own.
+        expected = replace(expected, fine_detail=False)
+    return [_report(path, judge(body, limits, expected)) for body in bodies]
 
 
 def _report(path: Path, found: Verdict) -> Report:
@@ -81,9 +99,10 @@ def _records(folder: Path) -> dict[str, _Record]:
         raise damaged(folder) from None
 
 
-def _landing(face: dict[str, Any]) -> tuple[str, tuple[float, ...]]:
+def _landing(face: dict[str, Any]) -> Landing:
     x, y, z = map(float, face["up"])
-    return str([face[key] for key in ("kind", "text", "value", "dots")]), (x, y, z)
+    result = str([face[key] for key in ("kind", "text", "value", "dots")])
+    return Landing(result, str(face["text"] or face["kind"]), (x, y, z))
 
 
 def _parse_records(manifest: dict[str, Any]) -> dict[str, _Record]:
@@ -94,8 +113,9 @@ def _parse_records(manifest: dict[str, Any]) -> dict[str, _Record]:
         expected = Expectation(
             int(die["shells"]),
             int(die["genus"]),
-            rollable=not {"fins", "bumpers", "roller"} & set(die),
+            rollable=not _NOT_ROLLABLE & set(die),
             unfair=not die.get("fair_by_symmetry", True) or bool(die.get("loaded")),
+            fine_detail=not die.get("meets_profile", True),
             landings=tuple(map(_landing, die["faces"])),
         )
         width = float(die["profile_width_mm"])

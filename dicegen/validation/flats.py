@@ -1,110 +1,111 @@
-"""The flats of a mesh: those that it can rest on, and those that are engraved."""
+"""The flats of a mesh's convex hull, and those of them that it can rest on."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from manifold3d import CrossSection, Manifold
+from manifold3d import CrossSection
 
 from dicegen.cad.mesh import Mesh
-from dicegen.marks.measure import Widths, widths
 from dicegen.shapes import polygons
-from dicegen.shapes.arrays import Floats, Indices, cross, frames
+from dicegen.shapes.arrays import Floats, cross, frames, unit
 
-_MOST_PATCHES = 4000
+_MOST_FLATS = 4000
 # Smaller than this share of the largest, or this much easier to tip off, a flat is an edge.
 _LEAST_AREA, _LEAST_STEADINESS = 0.2, 0.3
 # Below this angle of tipping, in radians, a flat is only a facet of a curved surface.
 _LEAST_TIP = 0.001
-_MOST_CORNERS = 20_000
+# Directions are sorted into cells of this size, and a flat's triangles lie this near its own.
+_CELL, _NEAR = 0.005, 0.02
+_SKEW = unit([0.31, 0.57, 0.76])
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
-    """All the triangles in one plane."""
+class Flat:
+    """One plane of a hull, with the points that lie in it."""
 
     normal: Floats
     offset: float
     area: float
-    triangles: Indices
+    points: Floats
 
 
 def convex_hull(mesh: Mesh) -> Mesh | None:
     """None if the mesh is flat."""
-    hull = Manifold.hull_points(np.ascontiguousarray(mesh.vertices))
-    if hull.is_empty() or hull.volume() <= 1e-9 * float(np.ptp(mesh.vertices)) ** 3:
+    # manifold3d's hull takes minutes on the points of a sphere, and can be wrong there.
+    from scipy.spatial import ConvexHull
+
+    points = mesh.vertices - mesh.vertices.mean(axis=0)
+    least, _, most = np.linalg.eigvalsh(points.T @ points)
+    if least <= 1e-12 * most:
         return None
-    found = hull.to_mesh64()
-    return Mesh.plain(np.array(found.vert_properties), np.array(found.tri_verts, dtype=np.intp))
+    # Q5 skips a last pass over the points, and Q12 accepts facets that rounding has widened.
+    hull = ConvexHull(points, qhull_options="Qt Q5 Q12")
+    a, b, c = points[hull.simplices].swapaxes(0, 1)
+    inward = (cross(b - a, c - a) * hull.equations[:, :3]).sum(axis=1) < 0
+    used, triangles = np.unique(
+        np.where(inward[:, None], hull.simplices[:, ::-1], hull.simplices), return_inverse=True
+    )
+    return Mesh.plain(mesh.vertices[used], triangles.reshape(-1, 3))
 
 
-def patches(mesh: Mesh) -> list[Patch]:
-    """The planes of the larger triangles, each with everything that lies in it."""
-    corners = mesh.corners
+def plane_tolerance(mesh: Mesh) -> float:
+    """How far a point may lie from its flat, in a file that was written with few digits."""
+    size = float(np.ptp(mesh.vertices, axis=0).max())
+    return min(1e-4 * size, 0.002 + 1e-5 * size) + 3e-7 * float(np.abs(mesh.vertices).max())
+
+
+def large_flats(hull: Mesh) -> list[Flat]:
+    """The flats of a convex hull that are large enough to be faces, whether steady or not."""
+    corners = hull.corners
     doubled = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     areas = np.linalg.norm(doubled, axis=1) / 2
     normals = doubled / np.maximum(2 * areas, 1e-300)[:, None]
-    slack = 2e-5 * float(np.ptp(mesh.vertices, axis=0).max()) + 3e-7 * float(np.abs(corners).max())
-    free, found = np.ones(len(areas), dtype=bool), list[Patch]()
-    for seed in np.argsort(-areas)[: int((areas > 0.005 * areas.max()).sum())]:
+    # Sorted along one direction, the triangles that may share a plane lie in one short run.
+    order = np.argsort(normals @ _SKEW)
+    corners, doubled, areas, normals = corners[order], doubled[order], areas[order], normals[order]
+    keys, tolerance = normals @ _SKEW, plane_tolerance(hull)
+    free, found = np.ones(len(areas), dtype=bool), list[Flat]()
+    for seed in _seeds(normals, areas):
         if not free[seed]:
             continue
-        offset = float(corners[seed, 0] @ normals[seed])
-        near = np.flatnonzero(normals @ normals[seed] > 0.95)
-        near = near[np.abs(corners[near] @ normals[seed] - offset).max(axis=1) < slack]
+        first, last = np.searchsorted(keys, [keys[seed] - _NEAR, keys[seed] + _NEAR])
+        near = first + np.flatnonzero(normals[first:last] @ normals[seed] > 1 - _NEAR**2 / 2)
+        apart = np.abs((corners[near] - corners[seed, 0]) @ normals[seed]).max(axis=1)
+        near = near[(apart < tolerance) & free[near]]
         free[near] = False
-        found.append(Patch(normals[seed], offset, float(areas[near].sum()), mesh.triangles[near]))
-        if len(found) == _MOST_PATCHES:
-            break
-    return found
+        normal, points = unit(doubled[near].sum(axis=0)), corners[near].reshape(-1, 3)
+        offset = float(np.average(corners[near].mean(axis=1) @ normal, weights=areas[near]))
+        found.append(Flat(normal, offset, float(areas[near].sum()), points))
+    largest = max(flat.area for flat in found)
+    return [flat for flat in found if flat.area >= _LEAST_AREA * largest]
 
 
-def resting_flats(hull: Mesh, centre_of_mass: Floats) -> list[Patch]:
-    """The flats of a convex hull that hold the die steady. Chamfers and rims are left out."""
-    steady = []
-    for patch in _larger(patches(hull)):
-        axes = frames(patch.normal)[:2]
-        points = (hull.vertices[np.unique(patch.triangles)] - centre_of_mass) @ axes.T
-        for outline in CrossSection.hull_points(np.ascontiguousarray(points)).to_polygons():
-            margin = polygons.half_planes(np.array(outline))[:, 2].min()
-            steady.append((np.arctan2(margin, patch.offset - centre_of_mass @ patch.normal), patch))
-    least = max(_LEAST_TIP, _LEAST_STEADINESS * max((tip for tip, _ in steady), default=0))
-    return [patch for tip, patch in steady if tip > least]
+def _seeds(normals: Floats, areas: Floats) -> list[int]:
+    """The largest triangle of each direction that a fair part of the surface faces."""
+    by_size = np.argsort(-areas)
+    cells = np.round(normals[by_size] / _CELL) @ [1, 1e3, 1e6]
+    _, firsts, cell = np.unique(cells, return_index=True, return_inverse=True)
+    totals = np.bincount(cell, areas[by_size])
+    # A flat may straddle several cells.
+    kept = firsts[totals >= _LEAST_AREA / 4 * totals.max()]
+    return by_size[np.sort(kept)[:_MOST_FLATS]].tolist()
 
 
-def engraving_widths(mesh: Mesh) -> Widths:
-    """The narrowest stroke and gap at the surface of the large flats."""
-    found = _larger(patches(mesh))
-    normals, offsets = np.array([p.normal for p in found]), np.array([p.offset for p in found])
-    measured = [Widths()]
-    for patch in found:
-        is_floor = ((normals @ patch.normal > 0.99999) & (offsets > patch.offset + 1e-3)).any()
-        axes = frames(patch.normal)[:2]
-        loops = [mesh.vertices[loop[::-1]] @ axes.T for loop in _borders(patch.triangles)]
-        marks = sorted(loops, key=polygons.area)[1:]
-        if not is_floor and sum(map(len, marks)) <= _MOST_CORNERS:
-            measured.append(widths(marks))
-    return Widths(min(w.stroke for w in measured), min(w.gap for w in measured))
+def steady_flats(flats: list[Flat], centre_of_mass: Floats) -> list[Flat]:
+    """Those that hold the die steady. Chamfers and rims are left out."""
+    tips = [_tipping_angle(flat, centre_of_mass) for flat in flats]
+    least = max(_LEAST_TIP, _LEAST_STEADINESS * max(tips))
+    return [flat for flat, tip in zip(flats, tips, strict=True) if tip > least]
 
 
-def _larger(found: list[Patch]) -> list[Patch]:
-    largest = max((patch.area for patch in found), default=0)
-    return [patch for patch in found if patch.area >= _LEAST_AREA * largest]
+def resting_flats(hull: Mesh, centre_of_mass: Floats) -> list[Flat]:
+    return steady_flats(large_flats(hull), centre_of_mass)
 
 
-def _borders(triangles: Indices) -> list[list[int]]:
-    sides = {
-        (a, b) for row in triangles.tolist() for a, b in zip(row, [*row[1:], row[0]], strict=True)
-    }
-    onward: dict[int, list[int]] = {}
-    for start, end in sorted(sides):
-        if (end, start) not in sides:
-            onward.setdefault(start, []).append(end)
-    loops = []
-    for start in onward:
-        loop, here = [], start
-        while onward.get(here):
-            loop.append(here)
-            here = onward[here].pop()
-        if here == start and len(loop) >= 3:
-            loops.append(loop)
-    return loops
+def _tipping_angle(flat: Flat, centre_of_mass: Floats) -> float:
+    """Negative if the die cannot lie on this flat at all."""
+    points = (flat.points - centre_of_mass) @ frames(flat.normal)[:2].T
+    for outline in CrossSection.hull_points(np.ascontiguousarray(points)).to_polygons():
+        margin = polygons.half_planes(np.array(outline))[:, 2].min()
+        return float(np.arctan2(margin, flat.offset - centre_of_mass @ flat.normal))
+    return -1.0

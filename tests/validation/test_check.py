@@ -1,7 +1,11 @@
 """`dicegen check` on dice that were made, and broken, without dicegen."""
 
 import json
+import os
 import random
+import signal
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -13,6 +17,7 @@ from manifold3d import Manifold
 import dicegen
 from dicegen.formats.reading import read_bodies
 
+CASES = Path(__file__).with_name("cases")
 CUBE = Manifold.cube([16, 16, 16], center=True)
 RELS = '<Relationships><Relationship Target="/3D/m.model" Type="x/3dmodel"/></Relationships>'
 
@@ -31,30 +36,31 @@ def with_faces(change):
     return trimesh.Trimesh(mesh.vertices, change(np.array(mesh.faces)), process=False)
 
 
-def write_3mf(path, resources, build='<item objectid="1"/>', unit="millimeter"):
+def write_3mf(path, resources, build='<item objectid="1"/>', unit="millimeter", **others):
     model = f'<model unit="{unit}"><resources>{resources}</resources><build>{build}</build></model>'
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("_rels/.rels", RELS)
         archive.writestr("3D/m.model", model)
+        for name, text in others.items():
+            archive.writestr(f"Metadata/{name}.config", text)
 
 
-def object_xml(mesh):
+def object_xml(mesh, number=1, kind="model"):
     points = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in mesh.vertices)
     faces = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>' for a, b, c in mesh.faces)
     content = f"<vertices>{points}</vertices><triangles>{faces}</triangles>"
-    return f'<object id="1"><mesh>{content}</mesh></object>'
+    return f'<object id="{number}" type="{kind}"><mesh>{content}</mesh></object>'
 
 
 BROKEN = {
     "open edges": lambda: with_faces(lambda faces: faces[1:]),
     "wound differently": lambda: with_faces(lambda f: np.vstack([f[:3, ::-1], f[3:]])),
     "facing inward": lambda: with_faces(lambda faces: faces[:, ::-1]),
-    "degenerate": lambda: with_faces(lambda faces: np.vstack([faces, [0, 0, 1]])),
+    "more than two": lambda: with_faces(lambda faces: np.vstack([faces, faces[:1]])),
     "2 shells": lambda: as_trimesh(CUBE + CUBE.translate([20, 0, 0])),
-    "genus 1": lambda: as_trimesh(CUBE - Manifold.cylinder(20, 1, center=True)),
     "differ by 3.0%": lambda: as_trimesh(CUBE.scale([1, 0.97, 1])),
     "off centre": lambda: as_trimesh(CUBE - Manifold.sphere(4).translate([3, 0, 0])),
-    "stroke of 0.20 mm": lambda: as_trimesh(CUBE - slot(0.2)),
+    "stroke of 0.20 mm on the face toward (0.": lambda: as_trimesh(CUBE - slot(0.2)),
     "gap of 0.30 mm": lambda: as_trimesh(CUBE - slot(1, -0.65) - slot(1, 0.65)),
     "inches": lambda: as_trimesh(CUBE.scale(1 / 25.4)),
     "is metres": lambda: as_trimesh(CUBE.scale(0.001)),
@@ -168,9 +174,12 @@ def test_random_damage_never_gives_a_traceback(run, files, name, rounds):
 
 
 def test_a_3mf_past_the_limits_is_refused(run):
-    loop = '<object id="1"><components><component objectid="1"/></components></object>'
-    write_3mf("loop.3mf", loop)
-    assert "nested too deeply" in run("check", "loop.3mf").err
+    group = '<object id="{}"><components><component objectid="{}"/></components></object>'
+    write_3mf("loop.3mf", group.format(1, 1))
+    assert "not a valid 3MF" in run("check", "loop.3mf").err
+    chain = "".join(group.format(number + 1, number) for number in range(1, 40))
+    write_3mf("deep.3mf", object_xml(as_trimesh(CUBE)) + chain, '<item objectid="40"/>')
+    assert "nested too deeply" in run("check", "deep.3mf").err
     with (
         zipfile.ZipFile("huge.3mf", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         archive.open("3D/m.model", "w") as model,
@@ -190,3 +199,256 @@ def test_a_folder_is_held_to_its_manifest(run):
     assert "d5.stl has changed" in result.out and "card.txt is missing" in result.out
     Path("x/manifest.json").write_text("[")
     assert run("check", "x").status == 2
+
+
+def report_of(shape, **options):
+    (as_trimesh(shape) if isinstance(shape, Manifold) else shape).export("die.stl")
+    (report,) = dicegen.check("die.stl", **options)
+    return report
+
+
+def test_the_cases_that_were_misjudged():
+    box, sliver, flat, blocked = (
+        dicegen.check(CASES / name)[0]
+        for name in (
+            "box_16x16x6.stl",
+            "check-sliver-in-numeral.stl",
+            "check-one-flat-triangle.stl",
+            "support-blocker.3mf",
+        )
+    )
+    assert "not alike" in box.faults[0]
+    assert sliver.sound and sliver.measures["narrowest_stroke_mm"] == pytest.approx(2, abs=0.01)
+    assert sliver.notes == ("its engraving has slivers too thin to print on the face toward +z",)
+    assert flat.sound and "1 degenerate triangle" in flat.notes[0]
+    assert blocked.sound
+    assert (blocked.measures["extent_mm"], blocked.measures["shells"]) == ([16, 16, 16], 1)
+
+
+def cracked():
+    corners = as_trimesh(CUBE).triangles.reshape(-1, 3).copy()
+    corners[0] += 0.0002
+    return trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False)
+
+
+def with_shell(shell):
+    return trimesh.util.concatenate(as_trimesh(CUBE - slot(2)), as_trimesh(shell))
+
+
+def touching_pockets():
+    pocket = Manifold.cube([3, 3, 2])
+    return CUBE - pocket.translate([0, 0, 7]) - pocket.translate([-3, -3, 7])
+
+
+HARMLESS = {
+    "degenerate": lambda: with_faces(lambda faces: np.vstack([faces, [0, 0, 1]])),
+    "1 tunnel": lambda: CUBE - Manifold.cylinder(20, 1, center=True),
+    "closed hollow": lambda: CUBE - Manifold.sphere(4),
+    "hairline cracks": cracked,
+    "touches itself": touching_pockets,
+    "such as an inlay": lambda: with_shell(Manifold.cube([1.9, 7.9, 0.7]).translate([-1, -4, 7.3])),
+    "stroke of 0.30 mm on the face toward +z": lambda: (
+        CUBE - slot(3) - Manifold.cube([3, 0.3, 2]).translate([0, 0, 7.2])
+    ),
+}
+
+
+@pytest.mark.parametrize("note", HARMLESS)
+def test_what_spoils_nothing_is_a_note(run, note):
+    report = report_of(HARMLESS[note]())
+    assert report.faults == ()
+    assert note in " ".join(report.notes)
+
+
+def corners_of(name):
+    ico = trimesh.creation.icosahedron()
+    return {
+        "d4": np.array([[1, 1, 1], [1, -1, -1], [-1, 1, -1], [-1, -1, 1]]) / 3**0.5,
+        "d6": trimesh.creation.box([2, 2, 2]).vertices / 3**0.5,
+        "d8": np.vstack([np.eye(3), -np.eye(3)]),
+        "d12": ico.face_normals,
+        "d20": ico.vertices,
+    }[name] * 14
+
+
+def rounded(points, radius):
+    ball = as_trimesh(Manifold.sphere(radius, 16)).vertices if radius else np.zeros((1, 3))
+    return trimesh.convex.convex_hull((points[:, None] + ball).reshape(-1, 3))
+
+
+@pytest.mark.parametrize("radius", [0, 1, 3])
+@pytest.mark.parametrize("name", ["d4", "d6", "d8", "d12", "d20"])
+def test_a_badly_squashed_solid_never_passes(run, name, radius):
+    points = corners_of(name)
+    assert report_of(rounded(points, radius)).measures["flats"] == int(name[1:])
+    assert report_of(rounded(points, radius)).sound
+    whole = trimesh.convex.convex_hull(points)
+    edge = whole.face_adjacency_edges[whole.face_adjacency_angles.argmax()]
+    for axis in (whole.face_normals[0], points[0], whole.vertices[edge].sum(axis=0), [1, 2, 4]):
+        axis = np.divide(axis, np.linalg.norm(axis))
+        for share in (0.05, 0.2, 0.35):
+            squashed = points - (1 - share) * np.outer(points @ axis, axis)
+            assert not report_of(rounded(squashed, radius)).sound, (axis, share)
+
+
+@pytest.mark.parametrize("height", [6, 7, 10, 12, 15])
+def test_a_squashed_cube_never_passes_however_round_its_edges(run, height):
+    for radius in (0.5, 2, height / 2 - 0.01):
+        core = trimesh.creation.box(np.array([16, 16, height]) - 2 * radius).vertices
+        assert not report_of(rounded(core, radius)).sound, radius
+
+
+def test_a_coin_a_long_die_and_wide_chamfers_pass(run):
+    assert report_of(Manifold.cylinder(3, 12, quality=48)).sound
+    assert report_of(Manifold.cube([10, 10, 60])).measures["flats"] == 4
+    assert report_of(Manifold.cube([10, 10, 60])).sound
+    run("make", "d6", "--edge", "chamfer", "--radius", 2.6, "--format", "stl", "-o", "x")
+    report = report_of(trimesh.load("x/d6.stl"))
+    assert report.sound and "12 flats that give no result" in report.notes[0]
+
+
+def test_a_stretched_die_cannot_rest_on_all_its_marked_faces(run):
+    run("make", "d20", "--size", 30, "--format", "stl", "-o", "x")
+    die = trimesh.load("x/d20.stl")
+    axis = die.vertices[np.linalg.norm(die.vertices - die.center_mass, axis=1).argmax()]
+    axis = (axis - die.center_mass) / np.linalg.norm(axis - die.center_mass)
+    die.vertices = die.vertices + 2 * np.outer(die.vertices @ axis, axis)
+    assert not report_of(die).sound
+
+
+def test_a_manifest_names_the_faces_and_declares_fine_detail(run):
+    run("make", "--faces", "A,B,C,D,E,F", "--format", "stl", "-o", "x")
+    manifest = json.loads(Path("x/manifest.json").read_text())
+    (entry,) = manifest["dice"]
+
+    def checked(**options):
+        Path("x/manifest.json").write_text(json.dumps(manifest))
+        return dicegen.check(Path("x", entry["files"]["stl"]), **options)[0]
+
+    entry["profile_width_mm"] = 2.5
+    assert all(f"the face '{label}'" in " ".join(checked().faults) for label in "ABCDEF")
+    entry["meets_profile"] = False
+    assert checked().sound and "the face 'A'" in " ".join(checked().notes)
+
+
+def test_marks_that_stand_in_a_panel_are_measured(run):
+    panel = Manifold.cube([12, 12, 1.6], center=True).translate([0, 0, 8])
+    assert report_of(CUBE - (panel - slot(1))).measures["narrowest_gap_mm"] == pytest.approx(1)
+    assert report_of(CUBE - (panel - slot(1))).sound
+    assert "gap of 0.20 mm" in report_of(CUBE - (panel - slot(0.2))).faults[0]
+
+
+@pytest.mark.parametrize("slicer", ["prusa", "bambu"])
+@pytest.mark.parametrize(
+    ("prusa", "bambu", "volume"),
+    [
+        ("ParameterModifier", "modifier_part", 16**3),
+        ("SupportEnforcer", "support_enforcer", 16**3),
+        ("SupportBlocker", "support_blocker", 16**3),
+        ("NegativeVolume", "negative_part", 16**3 - 2 * 8 * 0.8),
+    ],
+)
+def test_a_slicers_own_volumes_are_not_solid(run, slicer, prusa, bambu, volume):
+    cube, other = as_trimesh(CUBE), as_trimesh(slot(2))
+    if slicer == "prusa":
+        run_xml = (
+            '<volume firstid="{}" lastid="{}"><metadata key="volume_type" value="{}"/></volume>'
+        )
+        runs = run_xml.format(0, 11, "ModelPart") + run_xml.format(12, 23, prusa)
+        config = f'<config><object id="1">{runs}</object></config>'
+        write_3mf("die.3mf", object_xml(cube + other), Slic3r_PE_model=config)
+    else:
+        group = '<components><component objectid="1"/><component objectid="2"/></components>'
+        parts = f'<part id="1" subtype="normal_part"/><part id="2" subtype="{bambu}"/>'
+        write_3mf(
+            "die.3mf",
+            f'{object_xml(cube)}{object_xml(other, 2, "other")}<object id="3">{group}</object>',
+            '<item objectid="3"/>',
+            model_settings=f'<config><object id="3">{parts}</object></config>',
+        )
+    (report,) = dicegen.check("die.3mf")
+    assert report.sound and report.measures["extent_mm"] == [16, 16, 16]
+    assert report.measures["volume_mm3"] == pytest.approx(volume, abs=0.01)
+
+
+def test_a_3mf_with_its_mesh_in_another_part_and_a_collapsed_triangle(run):
+    """Laid out as Bambu Studio saves a project."""
+    spaces = (
+        'xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02" requiredextensions="p" '
+        'xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"'
+    )
+    mesh = object_xml(with_faces(lambda faces: np.vstack([[0, 0, 1], faces])))
+    part = '<component p:path="/3D/Objects/o.model" objectid="1" transform="-1 0 0 0 1 0 0 0 2 0 0 0"/>'
+    group = f'<object id="2"><components>{part}</components></object>'
+    with zipfile.ZipFile("die.3mf", "w") as archive:
+        archive.writestr("_rels/.rels", RELS)
+        archive.writestr("3D/_rels/m.model.rels", RELS.replace("/m.", "/Objects/o."))
+        for name, resources, build in (
+            ("m", group, '<item objectid="2"/>'),
+            ("Objects/o", mesh, ""),
+        ):
+            content = f"<resources>{resources}</resources><build>{build}</build>"
+            archive.writestr(f"3D/{name}.model", f"<model {spaces}>{content}</model>")
+    (report,) = dicegen.check("die.3mf", unfair=True)
+    assert report.sound and report.measures["volume_mm3"] == 2 * 16**3
+
+
+def test_an_obj_with_relative_indices_tabs_and_materials(run, monkeypatch):
+    lines = ["mtllib die.mtl"]
+    for number, corners in enumerate(as_trimesh(CUBE).triangles):
+        lines += [f"  v\t{x} {y} {z} 1 0 0 # red" for x, y, z in corners]
+        lines += [f"usemtl m{number % 2}", "f -3//1 -2//1 -1//1"]
+    Path("die.obj").write_text("\n".join(lines))
+    Path("die.mtl").write_text("newmtl m0")
+    monkeypatch.setattr("trimesh.exchange.obj.parse_mtl", lambda *_, **__: lines.clear())
+    (report,) = dicegen.check("die.obj")
+    assert report.sound and report.measures["volume_mm3"] == 16**3
+    assert lines
+
+
+def test_a_pointer_to_a_large_file_is_named(run):
+    Path("die.stl").write_text(
+        "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 684\n"
+    )
+    assert "git lfs pull" in run("check", "die.stl").err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_sigterm_stops_a_check_that_is_inside_a_library():
+    script = """
+import hashlib
+import dicegen.cli.check
+from dicegen.cli.main import run
+def slow(*_):
+    print(flush=True)
+    hashlib.pbkdf2_hmac("sha256", b"", b"", 2**31 - 1)
+dicegen.cli.check.check = slow
+run()
+"""
+    words = [sys.executable, "-c", script, "check", "die.stl"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            process.terminate()
+            assert process.wait(30) == -signal.SIGTERM
+        finally:
+            process.kill()
+
+
+def test_a_faulty_file_exits_1_into_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    words = [sys.executable, "-m", "dicegen", "check", CASES / "box_16x16x6.stl"]
+    with open(writer, "wb") as closed:
+        done = subprocess.run(words, stdout=closed, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_a_folder_with_step_files_is_reported_in_the_manifests_order(run):
+    dicegen.make(dicegen.dice("d4", "d6"), "x", "stl,step")
+    *models, manifest = dicegen.check("x")
+    listed = json.loads(manifest.path.read_text())["sha256"]
+    assert [report.path.name for report in models] == [n for n in listed if ".st" in n]
+    assert all(report.sound for report in models)
+    volumes = {report.path.name: report.measures["volume_mm3"] for report in models}
+    assert volumes["d6.step"] == pytest.approx(volumes["d6.stl"], rel=0.002)

@@ -1,0 +1,138 @@
+"""Whether a mesh's shape and mass would let it roll fairly."""
+
+import numpy as np
+from manifold3d import CrossSection
+
+from dicegen.cad.mesh import Mesh
+from dicegen.cad.survey import Survey, survey
+from dicegen.shapes import polygons
+from dicegen.shapes.arrays import Floats, cross, frames
+from dicegen.validation.findings import Expectation, Verdict, counted
+from dicegen.validation.flats import Flat, steady_flats
+
+# Shares by which a fair die's flats may differ, and its centre of mass stray (of its size).
+_HEIGHT_SPREAD, _AREA_SPREAD, _OFF_CENTRE = 0.01, 0.1, 0.01
+# Thinner than this share of its width, a solid flips over instead of rolling.
+_LEAST_THICKNESS = 0.55
+# A coin's least radius as a share of its greatest, and its thickness as a share of its width.
+_COIN_ROUNDNESS, _COIN_THICKNESS = 0.975, 0.4
+_CHAMFER_AREA = 0.5
+_OPPOSITE = -0.9999
+
+
+def bias(
+    hull: Mesh,
+    faces: list[Flat],
+    engraved: list[Flat],
+    mass: Survey | None,
+    expected: Expectation,
+    verdict: Verdict,
+) -> list[str]:
+    """Why the die is not fair. Its shape is judged from the hull's centre, apart from its mass."""
+    whole = survey(hull)
+    steady = steady_flats(faces, whole.centre)
+    verdict.measures["flats"] = len(steady)
+    if not steady:
+        return ["it has no flat to rest on"]
+    reasons = []
+    if not (results := _by_result(steady, expected)):
+        chosen = _without_chamfers(steady, engraved)
+        results = [[flat] for flat in chosen]
+        reasons = _misshapen(hull, whole.centre, chosen, engraved)
+    if spare := len(steady) - sum(map(len, results)):
+        verdict.notes.append(f"it can also rest on {spare} flats that give no result")
+    reasons += _unlike(results, whole.centre, verdict)
+    offset = float(np.linalg.norm(mass.centre - whole.centre)) if mass else None
+    verdict.measures["centre_of_mass_offset_mm"] = None if offset is None else round(offset, 4)
+    if offset and offset > _OFF_CENTRE * whole.volume ** (1 / 3):
+        reasons.append(f"its centre of mass is {offset:.2f} mm off centre")
+    return reasons
+
+
+def _by_result(flats: list[Flat], expected: Expectation) -> list[list[Flat]]:
+    """The flats under each of a manifest's results, or each alone if the results have unequal
+    numbers of them. Empty if the manifest does not describe these flats."""
+    normals = np.array([flat.normal for flat in flats])
+    groups: dict[str, list[Flat]] = {}
+    for landing in expected.landings:
+        under = np.flatnonzero(normals @ landing.up < _OPPOSITE)
+        groups.setdefault(landing.result, []).extend(flats[index] for index in under)
+    matched = [flat for group in groups.values() for flat in group]
+    if len(matched) != len(expected.landings):
+        return []
+    if len(set(map(len, groups.values()))) > 1:
+        return [[flat] for flat in matched]
+    return list(groups.values())
+
+
+def _without_chamfers(steady: list[Flat], engraved: list[Flat]) -> list[Flat]:
+    """A blank flat that is far smaller than every engraved one is a wide chamfer, or an end."""
+    areas = [flat.area for flat in set(steady) & set(engraved)]
+    if len(areas) < 4:
+        return steady
+    least = _CHAMFER_AREA * min(areas)
+    return [flat for flat in steady if flat.area > least]
+
+
+def _unlike(results: list[list[Flat]], centre: Floats, verdict: Verdict) -> list[str]:
+    flats = [flat for group in results for flat in group]
+    normals = np.array([flat.normal for flat in flats])
+    heights = np.array([flat.offset for flat in flats]) - normals @ centre
+    areas = np.array([flat.area for flat in flats])
+    height_spread, area_spread = (
+        float(np.ptp(np.sort(of.reshape(len(results), -1)), axis=0).max() / of.max())
+        for of in (heights, areas)
+    )
+    opposed = int(((normals @ normals.T).min(axis=1) < _OPPOSITE).sum())
+    verdict.measures.update(
+        size_mm=round(2 * float(heights.min()), 3),
+        flat_height_spread=round(height_spread, 5),
+        flat_area_spread=round(area_spread, 5),
+        flats_with_opposite=opposed,
+    )
+    if opposed < len(flats):
+        which = f"{len(flats) - opposed} of its {len(flats)}" if opposed else "its"
+        verdict.notes.append(
+            f"{which} flats have no face opposite, so it lands with an edge or a corner up"
+        )
+    if height_spread <= _HEIGHT_SPREAD and area_spread <= _AREA_SPREAD:
+        return []
+    return [
+        f"its {len(flats)} flats are not alike: their distances from the centre differ by "
+        f"{height_spread:.1%}, and their areas by {area_spread:.1%}"
+    ]
+
+
+def _misshapen(hull: Mesh, centre: Floats, steady: list[Flat], engraved: list[Flat]) -> list[str]:
+    """A squashed die's small flats pass for edges, and the rest may well be alike."""
+    least, middle, _ = _principal_widths(hull, centre)
+    thickness = least / middle
+    if len(steady) == 2 and thickness < _COIN_THICKNESS and _is_round(hull, centre, steady[0]):
+        return []
+    if thickness < _LEAST_THICKNESS:
+        return [
+            f"it is only {thickness:.0%} as thick as it is wide, so its sides are not alike, "
+            "and it would flip over instead of rolling"
+        ]
+    if len(steady) <= 2:
+        return [f"it has only {counted(len(steady), 'flat')} to rest on, and it is not a coin"]
+    # A long die may have a mark on each end.
+    if set(steady) <= set(engraved) and len(engraved) > len(steady) + 2:
+        return [f"it has marks on {len(engraved)} faces, and can rest on only {len(steady)}"]
+    return []
+
+
+def _principal_widths(hull: Mesh, centre: Floats) -> Floats:
+    """In proportion only, and rising. They are equal for every regular solid, however it lies."""
+    corners = hull.corners - centre
+    volumes = (corners[:, 0] * cross(corners[:, 1], corners[:, 2])).sum(axis=1)
+    points = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
+    moments = (points * volumes[:, None, None]).reshape(-1, 3).T @ points.reshape(-1, 3)
+    return np.sqrt(np.abs(np.linalg.eigvalsh(moments)))
+
+
+def _is_round(hull: Mesh, centre: Floats, face: Flat) -> bool:
+    shadow = np.ascontiguousarray((hull.vertices - centre) @ frames(face.normal)[:2].T)
+    outline = np.array(CrossSection.hull_points(shadow).to_polygons()[0])
+    least = polygons.half_planes(outline)[:, 2].min()
+    return bool(least > _COIN_ROUNDNESS * np.hypot(*outline.T).max())

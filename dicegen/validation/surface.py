@@ -1,0 +1,116 @@
+"""Whether a slicer can tell a mesh's inside from its outside, and whether it is one piece."""
+
+import numpy as np
+
+from dicegen.cad.mesh import Mesh
+from dicegen.cad.survey import Survey, components
+from dicegen.shapes.arrays import Indices, cross
+from dicegen.validation.findings import Expectation, Verdict, counted
+
+# Slicers close wider cracks than this without being asked.
+_CRACK_MM = 0.002
+_MOST_CRACK_POINTS = 100_000
+_LEAST_SHELL_MM3 = 1e-3
+
+
+def unmatched_sides(triangles: Indices) -> Indices:
+    """Rows of start and end, for each side that no other triangle runs along the other way."""
+    starts, ends = triangles.ravel(), triangles[:, [1, 2, 0]].ravel()
+    count = int(triangles.max(initial=0)) + 1
+    keys, edge = np.unique(
+        np.minimum(starts, ends) * count + np.maximum(starts, ends), return_inverse=True
+    )
+    surplus = np.bincount(edge, np.sign(ends - starts)).astype(np.intp)
+    rising = np.column_stack(np.divmod(keys, count))
+    sides = np.where(surplus[:, None] > 0, rising, rising[:, ::-1])
+    return np.repeat(sides, np.abs(surplus), axis=0)
+
+
+def without_cracks(mesh: Mesh) -> Mesh:
+    """With the open edges joined that only rounding keeps apart."""
+    loose = np.unique(unmatched_sides(mesh.triangles))
+    if not 0 < len(loose) <= _MOST_CRACK_POINTS:
+        return mesh
+    from scipy.spatial import KDTree
+
+    reach = min(_CRACK_MM, 1e-4 * float(np.ptp(mesh.vertices, axis=0).max()))
+    points = mesh.vertices[loose]
+    gaps, nearest = KDTree(points).query(points, 8, distance_upper_bound=reach)
+    own, rank = np.nonzero(np.isfinite(gaps))
+    merged = components(len(mesh.vertices), loose[np.column_stack([own, nearest[own, rank]])])
+    return Mesh(mesh.vertices, merged[mesh.triangles], mesh.materials).without_collapsed()
+
+
+def judge_surface(mesh: Mesh, found: Survey, verdict: Verdict, subject: str = "it") -> bool:
+    """Whether the mesh encloses a solid."""
+    faults, notes = [], []
+    if found.open_edges:
+        faults.append(counted(found.open_edges, "open edge"))
+    if found.miswound_edges:
+        edges = counted(found.miswound_edges, "edge")
+        faults.append(f"{edges} between triangles that are wound differently")
+    if found.overused_edges:
+        edges = f"{counted(found.overused_edges, 'edge')} with more than two triangles"
+        if len(unmatched_sides(mesh.triangles)):
+            faults.append(edges)
+        else:
+            notes.append(f"{edges}, where the surface touches itself")
+    if found.degenerate_triangles:
+        triangles = counted(found.degenerate_triangles, "degenerate triangle")
+        notes.append(f"{triangles}, with no area to print")
+    if not faults and not found.volume > 0:
+        faults.append("its triangles facing inward")
+    verdict.faults.extend(f"{subject} has {fault}" for fault in faults)
+    verdict.notes.extend(f"{subject} has {note}" for note in notes)
+    return not faults
+
+
+def judge_topology(found: Survey, expected: Expectation, verdict: Verdict) -> None:
+    """Shells and tunnels are faults where a manifest promised others."""
+    if expected.shells is not None and found.shells != expected.shells:
+        verdict.faults.append(f"it has {found.shells} shells instead of {expected.shells}")
+    elif found.open_edges or found.overused_edges:
+        return
+    elif expected.genus is not None and found.genus != expected.genus:
+        verdict.faults.append(f"it has genus {found.genus} instead of {expected.genus}")
+    elif expected.genus is None and expected.rollable and found.genus > 0:
+        verdict.notes.append(f"it has {counted(found.genus, 'tunnel')} (genus {found.genus})")
+
+
+def main_piece(mesh: Mesh, verdict: Verdict) -> Mesh:
+    """The largest shell, with those that reach into it. Any other would print as a loose piece."""
+    labels = components(len(mesh.vertices), mesh.triangles)[mesh.triangles[:, 0]]
+    shell = np.unique(labels, return_inverse=True)[1]
+    corners = mesh.corners - mesh.vertices.mean(axis=0)
+    volumes = np.bincount(shell, (corners[:, 0] * cross(corners[:, 1], corners[:, 2])).sum(1) / 6)
+    main = int(np.abs(volumes).argmax())
+    # A shell lies apart if a plane separates it from the main one; these planes are tried.
+    largest = corners[shell == main]
+    doubled = cross(largest[:, 1] - largest[:, 0], largest[:, 2] - largest[:, 0])
+    sizes = np.linalg.norm(doubled, axis=1)
+    chosen = [index for index in np.argsort(-sizes)[:60] if sizes[index]]
+    apart = np.zeros(len(volumes), dtype=bool)
+    for direction in [*np.eye(3), *-np.eye(3), *(doubled[chosen] / sizes[chosen, None])]:
+        heights = (mesh.vertices @ direction)[mesh.triangles]
+        lowest = np.full(len(volumes), np.inf)
+        np.minimum.at(lowest, shell, heights.min(axis=1))
+        apart |= lowest > heights[shell == main].max() + _CRACK_MM
+    solid = np.abs(volumes) > min(_LEAST_SHELL_MM3, 1e-6 * abs(volumes[main]))
+    hollow = solid & ~apart & (volumes * volumes[main] < 0)
+    if loose := int((solid & apart).sum()):
+        verdict.faults.append(
+            f"it has {loose + 1} shells that lie apart, and would print as loose pieces; only the "
+            "largest is judged as a die, so give each die of a set its own file"
+        )
+    if hollow.any():
+        hollows = counted(int(hollow.sum()), "closed hollow")
+        verdict.notes.append(f"it has {hollows}, which would trap resin or powder")
+    if (joined := int((solid & ~apart & ~hollow).sum()) - 1) > 0:
+        verdict.notes.append(
+            f"it has {counted(joined, 'further shell')} within its outline, such as an inlay"
+        )
+    if empty := int((~solid).sum()):
+        verdict.notes.append(f"it has {counted(empty, 'shell')} with no volume to print")
+    kept = ~apart[shell]
+    used, triangles = np.unique(mesh.triangles[kept], return_inverse=True)
+    return Mesh.plain(mesh.vertices[used], triangles.reshape(-1, 3))
