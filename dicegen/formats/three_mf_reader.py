@@ -28,6 +28,9 @@ _SUPPORTS = (lib3mf.ObjectType.Support, lib3mf.ObjectType.SolidSupport)
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _MODEL_LINK = "http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"
 _MODEL_TAG = b'<model xmlns="http://schemas.microsoft.com/3dmanufacturing/core/2015/02"'
+_COLLAPSED = re.compile(
+    rb'<triangle\s+v1="(\d+)"\s+v2="(?:\1"\s+v3="\d+|(\d+)"\s+v3="(?:\1|\2))"[^>]*/>'
+)
 _CONTENT_TYPES = f"""<Types xmlns="{_PACKAGE}/content-types">
 <Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>
 <Default Extension="model" ContentType="application/vnd.ms-package.3dmanufacturing-3dmodel+xml"/>
@@ -62,7 +65,7 @@ def _model(archive: zipfile.ZipFile) -> Any:
             package.writestr("[Content_Types].xml", _CONTENT_TYPES)
             for name in set(archive.namelist()):
                 if name.lower().endswith(".model"):
-                    package.writestr(name, _with_namespace(xml_part(archive, name)))
+                    package.writestr(name, _tidied(xml_part(archive, name)))
                 elif name.lower().endswith(".rels"):
                     package.writestr(name, _model_links(xml_part(archive, name)))
         model.QueryReader("3mf").ReadFromFile(str(path))
@@ -79,8 +82,9 @@ def _model_links(data: bytes) -> str:
     return f'<Relationships xmlns="{_PACKAGE}/relationships">{listed}</Relationships>'
 
 
-def _with_namespace(model: bytes) -> bytes:
-    """Scripts that write 3MF by hand often leave it out."""
+def _tidied(model: bytes) -> bytes:
+    """Less two slips that lib3mf refuses: a triangle with a repeated corner, and no namespace."""
+    model = _COLLAPSED.sub(b"", model)
     return re.sub(rb"<model(?![^>]*xmlns\s*=)(?=[\s>])", _MODEL_TAG, model, count=1)
 
 
@@ -122,7 +126,10 @@ class _Build:
             number = found.GetModelResourceID()
             own = Use.SETTING if found.GetType() in _SUPPORTS else Use.SOLID
             whole = (slice(None), self._volumes.use(owner, number) or own)
-            for run, use in self._volumes.runs(number) or [whole]:
+            runs = self._volumes.runs(number)
+            if len(runs) > 1 and max(run.stop for run, _ in runs) > len(corners):
+                raise Damaged("its slicer's volumes name triangles that are missing or collapsed")
+            for run, use in runs or [whole]:
                 yield checked_mesh(points, corners[run]), use
 
 

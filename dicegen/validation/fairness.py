@@ -11,13 +11,15 @@ from dicegen.validation.findings import Expectation, Verdict, counted
 from dicegen.validation.flats import Flat, steady_flats
 
 # Shares by which a fair die's flats may differ, and its centre of mass stray (of its size).
-_HEIGHT_SPREAD, _AREA_SPREAD, _OFF_CENTRE = 0.01, 0.1, 0.01
+_HEIGHT_SPREAD, _AREA_SPREAD, _OFF_CENTRE = 0.01, 0.05, 0.01
 # Thinner than this share of its width, a solid flips over instead of rolling.
 _LEAST_THICKNESS = 0.55
 # A coin's least radius as a share of its greatest, and its thickness as a share of its width.
 _COIN_ROUNDNESS, _COIN_THICKNESS = 0.975, 0.4
 _CHAMFER_AREA = 0.5
-_OPPOSITE = -0.9999
+# Edges that are rounded in few facets can make equal faces differ by this share.
+_ROUNDING_SPREAD, _MOST_SHARPENED = 0.5, 200
+_OPPOSITE, _UNBOUNDED = -0.9999, 10
 
 
 def bias(
@@ -97,10 +99,32 @@ def _unlike(results: list[list[Flat]], centre: Floats, verdict: Verdict) -> list
         )
     if height_spread <= _HEIGHT_SPREAD and area_spread <= _AREA_SPREAD:
         return []
+    if (
+        height_spread <= _HEIGHT_SPREAD
+        and area_spread <= _ROUNDING_SPREAD
+        and len(flats) <= _MOST_SHARPENED
+    ):
+        sharp = np.sort(_sharp_areas(normals, heights).reshape(len(results), -1))
+        if np.ptp(sharp, axis=0).max() <= _AREA_SPREAD * sharp.max():
+            verdict.notes.append(
+                f"its edges are unevenly rounded, so its flats' areas differ by {area_spread:.1%}"
+            )
+            return []
     return [
         f"its {len(flats)} flats are not alike: their distances from the centre differ by "
         f"{height_spread:.1%}, and their areas by {area_spread:.1%}"
     ]
+
+
+def _sharp_areas(normals: Floats, heights: Floats) -> Floats:
+    """The areas that the flats would have if they met in sharp edges."""
+    areas = []
+    for index, frame in enumerate(frames(normals)):
+        others, limits = np.delete(normals, index, axis=0) @ frame.T, np.delete(heights, index)
+        sides = np.column_stack([others[:, :2], limits - others[:, 2] * heights[index]])
+        outline = polygons.intersection(sides, _UNBOUNDED * heights.max())
+        areas.append(polygons.area(outline) if len(outline) else 0.0)
+    return np.array(areas)
 
 
 def _misshapen(hull: Mesh, centre: Floats, steady: list[Flat], engraved: list[Flat]) -> list[str]:

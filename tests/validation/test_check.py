@@ -246,7 +246,9 @@ HARMLESS = {
     "closed hollow": lambda: CUBE - Manifold.sphere(4),
     "hairline cracks": cracked,
     "touches itself": touching_pockets,
-    "such as an inlay": lambda: with_shell(Manifold.cube([1.9, 7.9, 0.7]).translate([-1, -4, 7.3])),
+    "such as an inlay": lambda: with_shell(
+        Manifold.cube([2.2, 8.2, 0.7]).translate([-1.1, -4.1, 7.3])
+    ),
     "stroke of 0.30 mm on the face toward +z": lambda: (
         CUBE - slot(3) - Manifold.cube([3, 0.3, 2]).translate([0, 0, 7.2])
     ),
@@ -272,7 +274,7 @@ def corners_of(name):
 
 
 def rounded(points, radius):
-    ball = as_trimesh(Manifold.sphere(radius, 16)).vertices if radius else np.zeros((1, 3))
+    ball = as_trimesh(Manifold.sphere(radius, 24)).vertices if radius else np.zeros((1, 3))
     return trimesh.convex.convex_hull((points[:, None] + ball).reshape(-1, 3))
 
 
@@ -296,6 +298,14 @@ def test_a_squashed_cube_never_passes_however_round_its_edges(run, height):
     for radius in (0.5, 2, height / 2 - 0.01):
         core = trimesh.creation.box(np.array([16, 16, height]) - 2 * radius).vertices
         assert not report_of(rounded(core, radius)).sound, radius
+
+
+def test_flats_at_one_distance_are_unlike_if_their_angles_are(run):
+    angles = np.radians([0, 50, 120, 180, 230, 300])
+    log = Manifold.cube([60, 60, 150], center=True)
+    for x, y in zip(np.cos(angles), np.sin(angles), strict=True):
+        log = log.trim_by_plane([-x, -y, 0], -8)
+    assert "differ by 0.0%" in report_of(log).faults[0]
 
 
 def test_a_coin_a_long_die_and_wide_chamfers_pass(run):
@@ -332,7 +342,7 @@ def test_a_manifest_names_the_faces_and_declares_fine_detail(run):
 
 
 def test_marks_that_stand_in_a_panel_are_measured(run):
-    panel = Manifold.cube([12, 12, 1.6], center=True).translate([0, 0, 8])
+    panel = Manifold.cube([10, 12, 1], center=True).translate([0, 0, 8])
     assert report_of(CUBE - (panel - slot(1))).measures["narrowest_gap_mm"] == pytest.approx(1)
     assert report_of(CUBE - (panel - slot(1))).sound
     assert "gap of 0.20 mm" in report_of(CUBE - (panel - slot(0.2))).faults[0]
@@ -378,7 +388,8 @@ def test_a_3mf_with_its_mesh_in_another_part_and_a_collapsed_triangle(run):
         'xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06"'
     )
     mesh = object_xml(with_faces(lambda faces: np.vstack([[0, 0, 1], faces])))
-    part = '<component p:path="/3D/Objects/o.model" objectid="1" transform="-1 0 0 0 1 0 0 0 2 0 0 0"/>'
+    mirrored = 'transform="-1 0 0 0 1 0 0 0 2 0 0 0"'
+    part = f'<component p:path="/3D/Objects/o.model" objectid="1" {mirrored}/>'
     group = f'<object id="2"><components>{part}</components></object>'
     with zipfile.ZipFile("die.3mf", "w") as archive:
         archive.writestr("_rels/.rels", RELS)
@@ -439,7 +450,7 @@ def test_a_faulty_file_exits_1_into_a_closed_pipe():
     reader, writer = os.pipe()
     os.close(reader)
     words = [sys.executable, "-m", "dicegen", "check", CASES / "box_16x16x6.stl"]
-    with open(writer, "wb") as closed:
+    with os.fdopen(writer, "wb") as closed:
         done = subprocess.run(words, stdout=closed, stderr=subprocess.PIPE, check=False)
     assert (done.returncode, done.stderr) == (1, b"")
 
