@@ -18,7 +18,7 @@ def _profiles() -> list[dict[str, Any]]:
 
 def _shapes() -> list[dict[str, Any]]:
     """How each shape is read, and whether it is fair, are found by building examples of it."""
-    from dicegen.shapes.catalogue import SHAPES, solid_for
+    from dicegen.shapes.catalogue import OTHER_NAMES, SHAPES, solid_for
     from dicegen.shapes.resting import fair_by_symmetry
 
     rows = []
@@ -29,9 +29,14 @@ def _shapes() -> list[dict[str, Any]]:
             assert solid is not None
             readings.append(solid.reading)
             fair &= fair_by_symmetry(solid, [i % labels for i in range(len(solid.landings))])
-        reading = ", or ".join(readings)
         rows.append(
-            {"name": name, "sides": shape.sides, "fair_by_symmetry": fair, "reading": reading}
+            {
+                "name": name,
+                "also_called": [other for other, same in OTHER_NAMES.items() if same == name],
+                "sides": shape.sides,
+                "fair_by_symmetry": fair,
+                "reading": ", or ".join(dict.fromkeys(readings)),
+            }
         )
     return rows
 

@@ -44,4 +44,6 @@ def _none(kind: str, words: str) -> list[str]:
 
 
 def _cell(value: object) -> object:
+    if isinstance(value, list):
+        return ", ".join(value)
     return ("yes" if value else "no") if isinstance(value, bool) else value

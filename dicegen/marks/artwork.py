@@ -1,21 +1,34 @@
-"""An SVG file as a drawing to engrave."""
+"""An icon, an SVG file or a bitmap as a drawing to engrave."""
 
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.mark import Kind, Mark
-from dicegen.marks import areas
-from dicegen.marks.files import read_limited
+from dicegen.marks.files import Unusable, read_limited
 from dicegen.marks.fonts import icon_font
 from dicegen.marks.icons import icon_character
-from dicegen.marks.outline import Drawing, bounds, placed
-from dicegen.marks.svg.document import MAX_SVG_MB, SIMPLIFY, Unusable, parsed
-from dicegen.marks.svg.painting import engraved_area
-from dicegen.marks.svg.scene import Scene
+from dicegen.marks.outline import Drawing, flattened, placed
+
+if TYPE_CHECKING:
+    from dicegen.marks.pixels.picture import Source
+
+MAX_ARTWORK_MB = 30
+# A subject with fewer pixels across is visibly rounded off.
+_FEW_PIXELS = 100
+_BITMAPS = (b"\x89PNG", b"\xff\xd8", b"GIF8", b"RIFF", b"BM")
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF or Illustrator file",
+    b"%!PS": "an EPS file",
+    b"II*\0": "a TIFF file",
+    b"MM\0*": "a TIFF file",
+    b"8BPS": "a Photoshop file",
+    b"\0\0\1\0": "an ICO file",
+    b"\0\0\0": "a HEIC or AVIF file",
+}
 
 
 class Artwork(NamedTuple):
@@ -34,33 +47,59 @@ def artwork_of(mark: Mark) -> Artwork:
     return Artwork(drawing, tuple(f"{mark.svg.name}: {note}" for note in notes))
 
 
-@cache
-def _icon(name: str) -> Artwork:
-    (glyph,), _ = icon_font().shaped(icon_character(name))
-    low, high = bounds(glyph.drawing)
-    scale = 1 / float((high - low).max())
-    return Artwork(placed(glyph.drawing, -scale * (low + high) / 2, scale), ())
-
-
 def load_artwork(path: Path) -> Artwork:
-    """The file is read afresh, as it may change."""
-    data = read_limited(path, MAX_SVG_MB, "artwork", "Give the path of an SVG file", "faces")
+    """The file is read afresh, as it may change. Its content says what it is, and not its name."""
+    remedy = "Give the path of an SVG, PNG or JPEG file"
+    data = read_limited(path, MAX_ARTWORK_MB, "artwork", remedy, "faces")
     try:
         return _artwork(data)
     except Unusable as refusal:
         cause, remedy = refusal.args
-    except areas.TooIntricate as refusal:
-        cause, remedy = str(refusal), SIMPLIFY
     raise BadInput(f"cannot engrave {quoted(path)}: {cause}", remedy, "faces", code="bad-artwork")
+
+
+@cache
+def _icon(name: str) -> Artwork:
+    (glyph,), _ = icon_font().shaped(icon_character(name))
+    return Artwork(_centred(glyph.drawing), ())
 
 
 @lru_cache(maxsize=32)
 def _artwork(data: bytes) -> Artwork:
-    # Absurd transforms may overflow, which is caught before anything is painted.
-    with np.errstate(all="ignore"):
-        scene = Scene(parsed(data))
-        area, notes = engraved_area(scene)
-    drawing = areas.drawing_of(areas.welded(area))
-    if not drawing:
-        raise Unusable("its lines have almost no width", "Give them a wider stroke")
-    return Artwork(drawing, (*scene.notes, *notes))
+    from dicegen.marks.pixels.ink import ink_of
+    from dicegen.marks.pixels.outlines import traced
+    from dicegen.marks.pixels.picture import framed
+
+    source = _source(data)
+    picture = framed(source)
+    ink, notes = ink_of(picture)
+    drawing, left_out = traced(ink, source.rough)
+    notes += left_out
+    if picture.ground[3] and picture.ground.min() < 230:
+        colour = "#{:02x}{:02x}{:02x}".format(*picture.ground)
+        notes.append(f"the colour of its page, {colour}, is taken as background and not engraved")
+    if picture.size < _FEW_PIXELS:
+        notes.append(
+            f"it is only {picture.size} pixels across, so a larger picture would be sharper"
+        )
+    return Artwork(_centred(drawing), (*source.notes, *notes))
+
+
+def _source(data: bytes) -> "Source":
+    if data.startswith(_BITMAPS):
+        from dicegen.marks.pixels.bitmap import Bitmap
+
+        return Bitmap(data)
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise Unusable(f"it is {kind}", "Export it as an SVG or a PNG")
+    from dicegen.marks.svg.render import Svg
+
+    return Svg(data)
+
+
+def _centred(drawing: Drawing) -> Drawing:
+    points = np.vstack(flattened(drawing, 1e-5))
+    low, high = points.min(axis=0), points.max(axis=0)
+    scale = 1 / float((high - low).max())
+    return placed(drawing, -scale * (low + high) / 2, scale)

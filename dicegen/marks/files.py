@@ -4,6 +4,12 @@ from pathlib import Path
 
 from dicegen.core.errors import BadInput, quoted
 
+SIMPLIFY = "Simplify it in a drawing program"
+
+
+class Unusable(Exception):
+    """Artwork that cannot be engraved. The arguments are the cause and the remedy."""
+
 
 def read_limited(path: Path, megabytes: int, what: str, remedy: str, field: str) -> bytes:
     try:

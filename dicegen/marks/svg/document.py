@@ -4,23 +4,19 @@ import zlib
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
+from dicegen.marks.files import SIMPLIFY, Unusable
+
 MAX_SVG_MB = 10
 MAX_ELEMENTS = 20_000
 MAX_NESTING = 100
 EXPORT_AGAIN = "Export it again as a plain SVG"
-SIMPLIFY = "Simplify it in a drawing program"
 _NAMESPACES = ("", "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink")
-_BITMAPS = {b"\x89PN": "PNG", b"\xff\xd8\xff": "JPEG", b"GIF": "GIF"}
-
-
-class Unusable(Exception):
-    """The arguments are the cause and the remedy."""
 
 
 def parsed(data: bytes) -> Element:
-    """The root. Names lose the SVG and XLink namespaces, and keep any other."""
-    if kind := _BITMAPS.get(data[:3]):
-        raise Unusable(f"it is a {kind} bitmap", "Trace it to paths in a drawing program")
+    """The root. Names lose the SVG and XLink namespaces, and keep any other before a space."""
+    if len(data) > MAX_SVG_MB * 10**6:
+        raise Unusable(f"it is an SVG larger than {MAX_SVG_MB} MB", SIMPLIFY)
     data = _unzipped(data) if data[:2] == b"\x1f\x8b" else data
     builder, parser = TreeBuilder(), expat.ParserCreate(namespace_separator=" ")
     depth = count = 0
@@ -50,6 +46,11 @@ def parsed(data: bytes) -> Element:
     def default_attribute(*_: object) -> None:
         raise Unusable("its DOCTYPE declares attributes", EXPORT_AGAIN)
 
+    def instruction(target: str, _: str) -> None:
+        if target == "xml-stylesheet":
+            raise Unusable("it has a style sheet in another file", EXPORT_AGAIN)
+
+    parser.ProcessingInstructionHandler = instruction
     parser.buffer_text, parser.specified_attributes = True, True
     parser.StartElementHandler, parser.EndElementHandler = start, end
     parser.CharacterDataHandler, parser.EntityDeclHandler = builder.data, entity

@@ -1,114 +1,150 @@
-"""The properties of an element: its attributes, then the style sheets, then its own style."""
+"""CSS, worked out into plain attributes.
+
+resvg knows only part of CSS and skips the rest without a word, so it is given none.
+"""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from dicegen.core.errors import quoted
-from dicegen.marks.svg.document import EXPORT_AGAIN, SIMPLIFY, Unusable
+from dicegen.marks.files import SIMPLIFY, Unusable
+from dicegen.marks.svg.document import EXPORT_AGAIN
 
-Properties = dict[str, str]
+MAX_CSS_CHARACTERS = 200_000
+# These count only in a style, and not as attributes.
+STYLE_ONLY = ("mix-blend-mode", "isolation")
+_MAX_COMPARISONS = 3_000_000
+_MAX_DECLARATIONS = 300_000
+_LONGEST_VARIABLE = 200
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,((?:[^()]|\([^()]*\))*))?\)")
+_SHAPE_PROPERTIES = {"x", "y", "width", "height", "r", "rx", "ry", "cx", "cy"}
+_MARKERS = ("marker-start", "marker-mid", "marker-end")
+# Attributes that are not properties, so that CSS cannot set them.
+_NOT_PROPERTIES = {"id", "class", "style", "href", "xmlns", "points", "offset", "type"}
+_NEVER_SHOWN = re.compile(r"print|prefers-color-scheme\s*:\s*dark|prefers-reduced|forced-colors")
 
-INHERITED = {
-    *("color", "visibility", "paint-order", "clip-rule", "fill", "fill-rule", "fill-opacity"),
-    *("stroke", "stroke-width", "stroke-opacity", "stroke-linecap", "stroke-linejoin"),
-    *("stroke-miterlimit", "stroke-dasharray", "stroke-dashoffset"),
-    *("marker", "marker-start", "marker-mid", "marker-end"),
-}
-_KNOWN = INHERITED | {
-    *("display", "opacity", "transform", "transform-origin", "transform-box", "overflow"),
-    *("clip-path", "mask", "mask-type", "filter", "vector-effect", "stop-color", "stop-opacity"),
-}
-_MAX_SHEET = 200_000
-_MAX_VALUE = 2000
-_MAX_COMPARISONS = 500_000
-_COMPOUND = re.compile(r"(?:\*|[\w-]+)?(?:[.#][\w-]+)*")
-
-
-class Styles:
-    def __init__(self, root: Element) -> None:
-        sheet = "".join(element.text or "" for element in root.iter("style"))
-        if len(sheet) > _MAX_SHEET:
-            raise Unusable(f"its style sheet has more than {_MAX_SHEET:,} characters", SIMPLIFY)
-        self._parents = {child: parent for parent in root.iter() for child in parent}
-        self._found: dict[Element, Properties] = {}
-        self._comparisons = 0
-        # By the last name in the selector, so that an element meets only rules that may apply.
-        self._rules: dict[str, list[tuple[tuple[int, ...], list[set[str]], Properties]]] = {}
-        for order, (selectors, declared) in enumerate(_blocks(sheet)):
-            for selector in selectors.split(",") if declared else ():
-                if steps := _steps(selector):
-                    rank = (selector.count("#"), selector.count("."), len(steps), order)
-                    rule = (rank, steps, declared)
-                    self._rules.setdefault(min(steps[-1], default="*"), []).append(rule)
-
-    def of(self, element: Element) -> Properties:
-        """Those set on the element itself, without what it inherits."""
-        if element not in self._found:
-            found = {key: value.strip() for key, value in element.items() if key in _KNOWN}
-            rules = [rule for name in ("*", *_names(element)) for rule in self._rules.get(name, ())]
-            for _, steps, declared in sorted(rules, key=lambda rule: rule[0]):
-                if self._matches(element, steps):
-                    found |= declared
-            found |= _declarations(element.get("style", ""))
-            if any(len(value) > _MAX_VALUE for value in found.values()):
-                raise Unusable(f"a property has more than {_MAX_VALUE:,} characters", SIMPLIFY)
-            self._found[element] = {k: v for k, v in found.items() if v not in ("", "inherit")}
-        return self._found[element]
-
-    def _matches(self, element: Element, steps: list[set[str]]) -> bool:
-        waiting, here = list(steps), element
-        while True:
-            self._comparisons += 1 + len(here.get("class", "")) // 50
-            if self._comparisons > _MAX_COMPARISONS:
-                raise Unusable("its style sheet has too many rules for its elements", SIMPLIFY)
-            if waiting[-1] <= _names(here):
-                waiting.pop()
-            elif here is element:
-                return False
-            if not waiting or here not in self._parents:
-                return not waiting
-            here = self._parents[here]
+# A property, its value, and whether it is !important.
+Declaration = tuple[str, str, bool]
 
 
-def _names(element: Element) -> set[str]:
-    classes = ("." + name for name in element.get("class", "")[:_MAX_VALUE].split())
-    return {element.tag, "#" + element.get("id", ""), *classes}
+def apply_styles(root: Element) -> None:
+    """Move what style sheets and `style` attributes say into each element's attributes."""
+    sheets = [e for e in root.iter("style") if e.get("type", "text/css") in ("text/css", "")]
+    sheet = "\n".join("".join(element.itertext()) for element in sheets)
+    inline = {element.get("style", "") for element in root.iter()} - {""}
+    if len(sheet) + sum(map(len, inline)) > MAX_CSS_CHARACTERS:
+        raise Unusable(f"its styles have more than {MAX_CSS_CHARACTERS:,} characters", SIMPLIFY)
+    try:
+        own = {text: _declarations(text) for text in inline}
+        matched = _matched(root, sheet) if sheet.strip() else {}
+    except RecursionError:
+        raise Unusable("its styles are nested too deeply", SIMPLIFY) from None
+    for element in root.iter():
+        for name in STYLE_ONLY:
+            element.attrib.pop(name, None)
+        found = matched.get(element, []) + own.get(element.attrib.pop("style", ""), [])
+        for name, value, _ in sorted(found, key=lambda declaration: declaration[2]):
+            _declare(element, name, value)
+    _fill_in_variables(root, {})
 
 
-def _steps(selector: str) -> list[set[str]]:
-    """The names that an element and its ancestors must have; none for a state like `:hover`."""
-    if re.search(r":(?:hover|focus|active|root)", selector):
-        return []
-    compounds = selector.split()
-    if not all(len(part) < 200 and _COMPOUND.fullmatch(part) for part in compounds):
-        raise Unusable(f"it uses the CSS selector {quoted(selector.strip())}", EXPORT_AGAIN)
-    return [set(re.findall(r"[.#]?[\w-]+", part)) for part in compounds]
+def _declare(element: Element, name: str, value: str) -> None:
+    if name in _NOT_PROPERTIES or (name in _SHAPE_PROPERTIES and element.tag == "svg"):
+        return
+    # Figma follows each sRGB colour with the same one in a wider colour space.
+    if value.startswith("color(") and name in element.attrib:
+        return
+    if name == "transform":
+        value = re.sub(r"(?<=[\d.])(?:px|deg)", "", value)
+    if name == "d":
+        value = value.removeprefix("path(").strip("\"') ")
+    for key in _MARKERS if name == "marker" else (name,):
+        element.set(key, value)
 
 
-def _blocks(sheet: str) -> list[tuple[str, Properties]]:
-    """Each rule's selectors and properties. At-rules, such as a dark theme, are left out."""
-    first, *commented = sheet.split("/*")
-    sheet = first + "".join(part.partition("*/")[2] for part in commented)
-    blocks, depth, head, body = [], 0, "", ""
-    for token in re.split(r"([{}])", sheet):
-        if token == "{":
-            depth += 1
-        elif token == "}":
-            depth = max(depth - 1, 0)
-            if not depth and not head.startswith("@"):
-                blocks.append((head, _declarations(body)))
-        elif depth:
-            body = token
-        else:
-            head = token.rpartition(";")[2].strip()
-    return blocks
+def _declarations(css: Any) -> list[Declaration]:
+    import tinycss2
+
+    return [
+        (
+            item.name if item.name.startswith("--") else item.lower_name,
+            tinycss2.serialize(token for token in item.value if token.type != "comment").strip(),
+            item.important,
+        )
+        for item in tinycss2.parse_blocks_contents(css, skip_comments=True, skip_whitespace=True)
+        if item.type == "declaration"
+    ]
 
 
-@lru_cache(maxsize=64)
-def _declarations(text: str) -> Properties:
-    pairs = (item.partition(":") for item in text[: 10 * _MAX_SHEET].split(";"))
-    found = {
-        key.strip().lower(): value.replace("!important", "").strip() for key, _, value in pairs
-    }
-    return {key: value for key, value in found.items() if key in _KNOWN}
+def _matched(root: Element, sheet: str) -> dict[Element, list[Declaration]]:
+    """What the sheet says of each element, with the most specific last."""
+    import cssselect2
+    import tinycss2
+
+    matcher, elements = cssselect2.Matcher(), list(root.iter())
+    # Matching searches every ancestor or sibling for each further step of a selector.
+    depth, siblings, comparisons = _depth(root), max(map(len, elements)), 0
+    for rule in _rules(tinycss2.parse_stylesheet(sheet, skip_comments=True)):
+        text = tinycss2.serialize(rule.prelude).strip()
+        for part in text.split(","):
+            steps = len(re.sub(r"\s*([>+~])\s*", r"\1", part).split()) - 1
+            searches = len(re.findall(r"~|:has|-of-type|\bof\b", part))
+            comparisons += len(elements) * depth ** min(steps, 30) * siblings ** min(searches, 30)
+        if comparisons > _MAX_COMPARISONS:
+            raise Unusable("its style sheet has too many rules, or too intricate ones", SIMPLIFY)
+        try:
+            selectors = cssselect2.compile_selector_list(rule.prelude)
+        except (cssselect2.SelectorError, SyntaxError):
+            raise Unusable(f"it has the CSS selector {quoted(text)}", EXPORT_AGAIN) from None
+        declarations = _declarations(rule.content)
+        for selector in selectors:
+            if selector.pseudo_element is None:
+                matcher.add_selector(selector, declarations)
+    matched, count = {}, 0
+    for node in cssselect2.ElementWrapper.from_xml_root(root).iter_subtree():
+        found = [declaration for match in matcher.match(node) for declaration in match[-1]]
+        matched[node.etree_element], count = found, count + len(found)
+        if count > _MAX_DECLARATIONS:
+            raise Unusable("its style sheet sets too many properties", SIMPLIFY)
+    return matched
+
+
+def _rules(rules: Iterable[Any]) -> Iterator[Any]:
+    """The rules that hold on a light screen."""
+    import tinycss2
+
+    for rule in rules:
+        if rule.type == "qualified-rule":
+            yield rule
+        elif rule.type == "at-rule":
+            name, condition = rule.lower_at_keyword, tinycss2.serialize(rule.prelude).strip()
+            if name == "media" and condition in ("all", "screen", "only screen"):
+                yield from _rules(tinycss2.parse_rule_list(rule.content or []))
+            elif name in ("import", "supports", "layer", "container", "scope") or (
+                name == "media" and not _NEVER_SHOWN.search(condition)
+            ):
+                raise Unusable(
+                    f"it has the CSS rule {quoted(f'@{name} {condition}')}", EXPORT_AGAIN
+                )
+
+
+def _depth(element: Element) -> int:
+    return 1 + max(map(_depth, element), default=0)
+
+
+def _fill_in_variables(element: Element, inherited: dict[str, str]) -> None:
+    own = {key: element.attrib.pop(key) for key in list(element.attrib) if key.startswith("--")}
+    variables = inherited | own if own else inherited
+
+    def value_of(use: re.Match[str]) -> str:
+        value = variables.get(use[1], use[2] or "inherit").strip()
+        return value if len(value) <= _LONGEST_VARIABLE else use[0]
+
+    for key, value in element.items():
+        if "var(" in value and len(value) <= _LONGEST_VARIABLE:
+            # Twice, as a variable may name another. One that is still left is refused later.
+            element.set(key, _VARIABLE.sub(value_of, _VARIABLE.sub(value_of, value)))
+    for child in element:
+        _fill_in_variables(child, variables)

@@ -1,0 +1,1 @@
+"""From a picture in pixels to the outline that is engraved."""

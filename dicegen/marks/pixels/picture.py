@@ -1,0 +1,164 @@
+"""The subject of a picture, framed on its ground."""
+
+from functools import reduce
+from typing import NamedTuple, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL.Image import Image
+
+from dicegen.marks.files import Unusable
+from dicegen.shapes.arrays import Flags
+
+# Edges are found to about a fifth of a pixel: 0.004 mm on a mark 10 mm across.
+SIZE = 560
+MARGIN = 4
+# A subject that fills less of the picture than this is drawn again, larger.
+_WELL_FRAMED = 0.7
+_CLEAR = np.zeros(4, dtype=np.int16)
+
+# Left, top, right and bottom.
+Box: TypeAlias = tuple[float, float, float, float]
+# Red, green, blue and alpha along the first axis, from 0 to 255, and multiplied by alpha.
+Colours: TypeAlias = NDArray[np.int16]
+Number = TypeVar("Number", np.int16, np.float32)
+
+
+class Source(Protocol):
+    """`rough` says that it may have been compressed with loss."""
+
+    rough: bool
+    notes: list[str]
+
+    @property
+    def size(self) -> tuple[float, float]: ...
+
+    def draw(self, box: Box) -> Image: ...
+
+
+class Picture(NamedTuple):
+    """The subject has a margin of the `ground` colour, which may be transparent.
+
+    Colours nearer than `noise` cannot be told apart. A `backdrop` is an opaque page that is not
+    of one colour, and so is still in the picture.
+    """
+
+    pixels: Colours
+    ground: Colours
+    noise: int
+    backdrop: bool
+
+    @property
+    def size(self) -> int:
+        return max(self.pixels.shape[1:]) - 2 * MARGIN
+
+
+def difference(first: Colours, second: Colours) -> Colours:
+    """The greatest difference in any channel. `second` may be one colour."""
+    second = second.reshape(second.shape + (1,) * (first.ndim - second.ndim))
+    return np.abs(first - second).max(axis=0)
+
+
+def framed(source: Source) -> Picture:
+    box = np.array([(0.0, 0.0), source.size])
+    image = _drawn(source, box)
+    pixels, ground, backdrop = _colours(image), _CLEAR, False
+    noise = 12 if source.rough else 5
+    if (page := _opaque_page(pixels)) is not None:
+        box, pixels = _part(box, pixels, page), _cropped(pixels, page)
+        grain = int(np.median(difference(pixels[:, ::8, 1:], pixels[:, ::8, :-1])))
+        noise += 2 * grain
+        found = _ground(pixels, 2 * noise)
+        ground, backdrop = (_CLEAR, True) if found is None else (found, False)
+    else:
+        grain = 0
+    for last in (False, False, True):
+        apart = difference(pixels, ground)
+        subject = _extent(apart > (2 * noise if ground[3] else 0))
+        if subject is None:
+            if ground[3]:
+                raise Unusable("it is all of one colour", "Give a picture with a subject")
+            raise Unusable("it draws nothing on its page", "Give its shapes a fill or a stroke")
+        subject = np.clip(subject + np.array([[-2], [2]]), 0, pixels.shape[:0:-1])
+        if last or np.ptp(subject, axis=0).max() > _WELL_FRAMED * SIZE:
+            break
+        box = _part(box, pixels, subject)
+        pixels = _colours(_drawn(source, box))
+    pixels = _cropped(pixels, subject)
+    if grain > 1:
+        pixels = blurred(pixels)
+    if 0 < (strongest := int(pixels[3].max())) < 255:
+        pixels = (pixels * (255 / strongest)).astype(np.int16)
+    channels = [np.pad(pixels[i], MARGIN, constant_values=ground[i]) for i in range(4)]
+    return Picture(np.array(channels), ground, noise, backdrop)
+
+
+def blurred(values: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Each pixel mixed with its neighbours, by weights of 1, 2 and 1 each way."""
+    wide = np.pad(values, [(0, 0)] * (values.ndim - 2) + [(1, 1)] * 2, mode="edge")
+    wide = wide[..., :-2] + 2 * wide[..., 1:-1] + wide[..., 2:]
+    return (wide[..., :-2, :] + 2 * wide[..., 1:-1, :] + wide[..., 2:, :] + 8) // 16
+
+
+def nearby_most(values: NDArray[Number]) -> NDArray[Number]:
+    """The greatest value within two pixels of each."""
+    (height, width), most = values.shape, np.pad(values, 2)
+    most = reduce(np.maximum, (most[i : i + height] for i in range(5)))
+    return reduce(np.maximum, (most[:, i : i + width] for i in range(5)))
+
+
+def _drawn(source: Source, box: NDArray[np.float64]) -> Image:
+    left, top, right, bottom = box.ravel().tolist()
+    return source.draw((left, top, right, bottom))
+
+
+def _colours(image: Image) -> Colours:
+    return np.asarray(image).transpose(2, 0, 1).astype(np.int16, order="C")
+
+
+def _extent(flags: Flags) -> NDArray[np.intp] | None:
+    """The top left and bottom right corners of what is set."""
+    columns, rows = np.flatnonzero(flags.any(axis=0)), np.flatnonzero(flags.any(axis=1))
+    if not len(rows):
+        return None
+    return np.array([(columns[0], rows[0]), (columns[-1] + 1, rows[-1] + 1)])
+
+
+def _cropped(pixels: Colours, extent: NDArray[np.intp]) -> Colours:
+    (left, top), (right, bottom) = extent
+    return pixels[:, top:bottom, left:right]
+
+
+def _part(
+    box: NDArray[np.float64], pixels: Colours, extent: NDArray[np.intp]
+) -> NDArray[np.float64]:
+    """Where some pixels of a drawn box lie in the source."""
+    return box[0] + extent * np.ptp(box, axis=0).max() / max(pixels.shape[1:])
+
+
+def _opaque_page(pixels: Colours) -> NDArray[np.intp] | None:
+    """The extent of the page, if it is painted all over and has something on it."""
+    page = _extent(pixels[3] == 255)
+    size = max(pixels.shape[1:])
+    if (
+        page is None
+        or page[0].max() > 0.02 * size
+        or (page[1] < 0.98 * np.array(pixels.shape[:0:-1]) - 1).any()
+    ):
+        return None
+    inside = _cropped(pixels, page)
+    # Shapes that abut leave a seam that is a little see-through.
+    if inside[3].min() < 160 or (pixels[3] > 0).sum() > inside[3].size + 4 * size:
+        return None
+    return page
+
+
+def _ground(pixels: Colours, noise: int) -> Colours | None:
+    """The colour of most of the border. White needs less, as a logo may be cropped closely."""
+    border = np.hstack([pixels[:, 0], pixels[:, -1], pixels[:, :, 0], pixels[:, :, -1]])
+    white = border.min(axis=0) > 250 - noise
+    likely = border[:, white] if white.mean() > 0.25 else border
+    colour = np.median(likely, axis=1).astype(np.int16)
+    if (difference(border, colour) <= noise).mean() > (0.25 if white.mean() > 0.25 else 0.7):
+        return colour
+    return None
