@@ -1,0 +1,124 @@
+"""A drawing as points that can be moved, and as curves again once they have been."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from dicegen.marks.outline import Circle, Contour, Drawing, Region, bernstein
+from dicegen.marks.rings import Points, Rings
+from dicegen.marks.tracing import as_circle
+from dicegen.shapes.arrays import Floats, Indices
+
+_THIRDS = np.linspace(0, 1, 4)
+# A quarter of a circle of radius 1, as a cubic.
+_QUARTER = np.array([1, 1 + 0.5519j, 0.5519 + 1j, 1j])
+
+
+class Sampled(NamedTuple):
+    """Each segment of each of the `contours` has its number of `steps` in the `rings`."""
+
+    drawing: Drawing
+    contours: list[Contour]
+    steps: list[Indices]
+    rings: Rings
+
+    @classmethod
+    def of(cls, drawing: Drawing, spacing: float, tolerance: float) -> "Sampled":
+        contours = [_as_contour(loop) for region in drawing for loop in region.loops]
+        steps = []
+        for contour in contours:
+            legs = np.abs(np.diff(_complex(contour.segments), axis=1)).sum(axis=1)
+            by_length = np.ceil(legs / spacing).astype(np.intp)
+            steps.append(np.maximum(contour.steps(tolerance), by_length))
+        loops = [_complex(c.sample(count)) for c, count in zip(contours, steps, strict=True)]
+        return cls(drawing, contours, steps, Rings.of(loops))
+
+    def through(self, points: Points, tolerance: float) -> Drawing:
+        """The drawing with its points moved to these. What has not moved keeps its curves."""
+        moves = points - self.rings.points
+        cuts = np.cumsum([steps.sum() for steps in self.steps])[:-1]
+        each = zip(self.contours, self.steps, np.split(moves, cuts), strict=True)
+        bent = iter([_bent(*loop, tolerance) for loop in each])
+        regions = []
+        for region in self.drawing:
+            outer, *holes = (next(bent) for _ in region.loops)
+            circle = None
+            if isinstance(region.outer, Circle) and not holes:
+                circle = as_circle(outer.flattened(tolerance / 20))
+            regions.append(Region(circle or outer, tuple(holes)))
+        return tuple(regions)
+
+
+def _complex(points: Floats) -> Points:
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def _contour(segments: Points, straight: list[bool]) -> Contour:
+    return Contour(np.stack([segments.real, segments.imag], axis=-1), np.array(straight))
+
+
+def _as_contour(loop: Contour | Circle) -> Contour:
+    if isinstance(loop, Contour):
+        return loop
+    quarters = np.array([1, 1j, -1, -1j])[:, None] * _QUARTER
+    return _contour(complex(*loop.centre) + loop.radius * quarters, [False] * 4)
+
+
+def _bent(contour: Contour, steps: Indices, moves: Points, tolerance: float) -> Contour:
+    moves = np.append(moves, moves[0])
+    firsts = (np.cumsum(steps) - steps).tolist()
+    each = zip(_complex(contour.segments), contour.straight, firsts, steps.tolist(), strict=True)
+    pieces = [
+        piece
+        for curve, straight, first, count in each
+        for piece in _pieces(curve, bool(straight), moves[first : first + count + 1], tolerance)
+    ]
+    return _contour(np.array([curve for curve, _ in pieces]), [flag for _, flag in pieces])
+
+
+def _pieces(
+    curve: Points, straight: bool, moves: Points, tolerance: float
+) -> Iterator[tuple[Points, bool]]:
+    """A segment plus a cubic that is fitted to its points' moves, split until that is close."""
+    count = len(moves) - 1
+    weights, fitting = _fitting(count)
+    start, chord = curve[0] + moves[0], curve[3] + moves[-1] - curve[0] - moves[0]
+    points = weights @ curve + moves
+    if straight and np.abs(((points - start) * chord.conjugate()).imag).max() <= tolerance * abs(chord):
+        yield start + _THIRDS * chord, True
+        return
+    # Turned and scaled as its ends are, it keeps its shape between the points.
+    drawn = curve[3] - curve[0]
+    bent = start + (curve - curve[0]) * (chord / drawn if drawn else 1)
+    bent += fitting @ (points - weights @ bent)
+    # Handles that point backward would hook the curve round its ends.
+    forward = (np.diff(bent) * np.diff(curve).conj()).real.min() >= -(tolerance**2)
+    if count == 1 or (forward and np.abs(weights @ bent - points).max() <= tolerance):
+        yield bent, straight and count == 1
+        return
+    half = count // 2
+    first, second = _split(half / count) @ curve
+    yield from _pieces(first, straight, moves[: half + 1], tolerance)
+    yield from _pieces(second, straight, moves[half:], tolerance)
+
+
+@cache
+def _fitting(count: int) -> tuple[Floats, Floats]:
+    """Matrices from a cubic to evenly spaced points on it, and from their errors to its handles."""
+    weights, fitting = bernstein(np.linspace(0, 1, count + 1)), np.zeros((4, count + 1))
+    fitting[1:3] = np.linalg.pinv(weights[:, 1:3])
+    return weights, fitting
+
+
+@cache
+def _split(t: float) -> Floats:
+    """The matrices that give a cubic's parts before and after a share of the way along it."""
+
+    def before(t: float) -> Floats:
+        s = 1 - t
+        last = [s**3, 3 * s * s * t, 3 * s * t * t, t**3]
+        return np.array([[1, 0, 0, 0], [s, t, 0, 0], [s * s, 2 * s * t, t * t, 0], last])
+
+    return np.array([before(t), before(1 - t)[::-1, ::-1]])

@@ -1,0 +1,109 @@
+"""An outline as rings of points, and the pairs of places on it that face each other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from dicegen.shapes.arrays import Floats, Indices
+
+Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
+_PAIRS_AT_ONCE = 400_000
+
+
+class Rings(NamedTuple):
+    """Closed polygons in one array, with the engraving on their left. Side i starts at point i."""
+
+    points: Points
+    owner: Indices
+    previous: Indices
+    following: Indices
+
+    @classmethod
+    def of(cls, loops: Sequence[Points]) -> "Rings":
+        counts = np.array([len(loop) for loop in loops])
+        ends = np.cumsum(counts)
+        previous, following = np.arange(ends[-1]) - 1, np.arange(ends[-1]) + 1
+        previous[ends - counts], following[ends - 1] = ends - 1, ends - counts
+        owner = np.repeat(np.arange(len(loops)), counts)
+        return cls(np.concatenate(loops), owner, previous, following)
+
+    @property
+    def sides(self) -> Points:
+        return self.points[self.following] - self.points
+
+
+class Pairs(NamedTuple):
+    """Each `point`, and the place nearest to it on a `side`, at `share` of the way along.
+
+    `across` leads from the point to that place. `path` is the shorter way there along the ring,
+    which is infinite between two rings, and `perimeter` is that of the side's ring.
+    """
+
+    point: Indices
+    side: Indices
+    share: Floats
+    across: Points
+    path: Floats
+    perimeter: Floats
+
+
+def pairs_within(rings: Rings, reach: float) -> Pairs:
+    """Where a ring comes nearest to a point, if that is within reach and not the point itself."""
+    starts, sides = rings.points, rings.sides
+    lengths = np.abs(sides)
+    point, side = _candidates(starts, sides, reach)
+    to_point = starts[point] - starts[side]
+    share = (to_point * (1 / np.where(sides, sides, 1))[side]).real
+    # The nearest place is within a side, or at a corner from which both sides lead away.
+    past_previous = (to_point * sides[rings.previous].conj()[side]).real >= 0
+    kept = np.flatnonzero((share < 1) & ((share > 0) | past_previous) & (point != side))
+    point, side, share = point[kept], side[kept], np.maximum(share[kept], 0)
+    across = share * sides[side] - to_point[kept]
+    kept = np.flatnonzero((np.abs(across) < reach) & (point != rings.following[side]))
+    point, side, share, across = point[kept], side[kept], share[kept], across[kept]
+    along = np.cumsum(lengths) - lengths
+    perimeter = np.bincount(rings.owner, lengths)[rings.owner[side]]
+    path = np.abs(along[point] - along[side] - share * lengths[side])
+    path = np.minimum(path, perimeter - path)
+    path[rings.owner[point] != rings.owner[side]] = np.inf
+    return Pairs(point, side, share, across, path, perimeter)
+
+
+def crossing_sides(rings: Rings) -> Indices:
+    """The sides that cross another."""
+    starts, sides = rings.points, rings.sides
+    one, other = _candidates(starts, sides, float(np.abs(sides).max()))
+    way, offset = sides[one], starts[other] - starts[one]
+    turn = (way.conj() * sides[other]).imag
+    sign, size = np.sign(turn), np.abs(turn)
+    mine, theirs = (offset.conj() * sides[other]).imag * sign, (offset.conj() * way).imag * sign
+    crossed = (mine > 0) & (mine < size) & (theirs > 0) & (theirs < size)
+    return one[crossed & (other != rings.following[one]) & (one != rings.following[other])]
+
+
+def sum_nearby(points: Points, values: Floats, reach: float) -> Floats:
+    """For each point, the values of those within reach, weighted from 1 there to 0 at the reach."""
+    one, other = _candidates(points, np.zeros_like(points), reach)
+    weights = np.maximum(1 - (np.abs(points[one] - points[other]) / reach) ** 2, 0)
+    return np.bincount(one, weights * values[other], len(points))
+
+
+def _candidates(starts: Points, sides: Points, reach: float) -> tuple[Indices, Indices]:
+    """Each point and side whose boxes come within reach, found by sorting the points by height."""
+    order = np.argsort(starts.imag, kind="stable")
+    x, y = starts.real[order], starts.imag[order]
+    middles = starts + sides / 2
+    wide, high = np.abs(sides.real) / 2 + reach, np.abs(sides.imag) / 2 + reach
+    first = np.searchsorted(y, middles.imag - high)
+    counts = np.searchsorted(y, middles.imag + high, side="right") - first
+    points, owners = [], []
+    batches = np.flatnonzero(np.diff(np.cumsum(counts) // _PAIRS_AT_ONCE)) + 1
+    for batch in np.split(np.arange(len(starts)), batches) if len(batches) else [order]:
+        each = counts[batch]
+        side = np.repeat(batch, each)
+        rank = np.arange(len(side)) + np.repeat(first[batch] - np.cumsum(each) + each, each)
+        near = np.flatnonzero(np.abs(x[rank] - middles.real[side]) <= wide[side])
+        points.append(order[rank[near]])
+        owners.append(side[near])
+    return np.concatenate(points), np.concatenate(owners)

@@ -1,0 +1,184 @@
+"""Moving an outline's points apart wherever a stroke or a gap is too narrow.
+
+The outline is treated as a spring: each point is tied to where it was drawn, each side resists
+turning but stretches easily, and sides that face each other too closely repel. So a thin stroke
+beside a narrow gap pushes its neighbours aside, and no part can join, split or vanish.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dicegen.marks.rings import Points, Rings, crossing_sides, pairs_within
+from dicegen.shapes.arrays import Flags, Floats, Indices
+
+# Stiffnesses, where the tie of one point to its place is 1.
+_REPULSION = 15.0
+_TURNING = 10.0
+_BENDING = 20.0
+_STRETCHING = 0.7
+_CRUSHING = 8.0
+# A side may shrink to this share of its length before it resists.
+_SHORTEST = 0.3
+# Toward a tip, the width may fall to the way round the tip over this. The measure allows 3.
+_TAPER = 2.7
+# Sides that open wider than this angle are a corner, and may taper for longer.
+_PARALLEL = np.cos(np.radians(18))
+_CORNER_TAPER = 6.0
+_SMOOTH = np.cos(np.radians(40))
+# Sides are kept apart from when they are this many widths from each other.
+_LOOKOUT = 1.7
+_SLACK = 1.08
+_GAIN = 0.7
+_ROUNDS = 8
+_STEPS = 30
+_MOMENTUM = 0.87
+# The share of the wanted width that is near enough.
+ENOUGH = 0.975
+
+
+class Contacts(NamedTuple):
+    """Places that face each other. `slot` is twice the point's index, plus 1 across a gap."""
+
+    slot: Indices
+    side: Indices
+    share: Floats
+    direction: Points
+    width: Floats
+    wanted: Floats
+    slack: Floats
+
+
+class Spread(NamedTuple):
+    """`reached` has, for each point's stroke and gap, the share of the wanted width that it has."""
+
+    points: Points
+    reached: Floats
+
+
+class _Springs(NamedTuple):
+    """Each pulls a sum of three points' moves toward `goal`; a `one_way` spring only raises it."""
+
+    points: Indices
+    factors: Points
+    goal: Floats
+    stiffness: Floats
+
+
+def spread(rings: Rings, wanted: Floats, spacing: float, farthest: float) -> Spread:
+    """`wanted` has a stroke and a gap for each point. No point moves further than `farthest`."""
+    drawn, lengths = rings.points, np.abs(rings.sides)
+    ties = np.maximum((lengths + lengths[rings.previous]) / (2 * spacing), 0.3)
+    shape = _shape_springs(rings, spacing)
+    moves = np.zeros_like(drawn)
+    # What each contact asks for beyond its width, to make up for the pull of the other springs.
+    extra = np.zeros(wanted.size)
+    parallel = np.zeros(wanted.size, dtype=bool)
+    for done in range(_ROUNDS + 1):
+        near = contacts(rings._replace(points=drawn + moves), wanted, parallel)
+        reached = np.full(wanted.size, np.inf)
+        np.minimum.at(reached, near.slot, near.width / near.wanted * near.slack)
+        if done == _ROUNDS or reached.min() >= ENOUGH:
+            break
+        if done:
+            lacking = (1 - np.minimum(reached, 2)) * wanted.ravel()
+            extra = np.clip(extra + _GAIN * lacking, 0, 0.6 * wanted.ravel())
+        pushes = _contact_springs(rings, near, moves, extra)
+        springs = _Springs(*map(np.concatenate, zip(shape, pushes, strict=True)))
+        moves = _uncrossed(rings, moves, _relaxed(moves, springs, 3 * len(drawn), ties, farthest))
+    return Spread(drawn + moves, reached.reshape(-1, 2))
+
+
+def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
+    """`parallel` remembers the slots whose sides have faced each other squarely."""
+    point, side, share, across, path, perimeter = pairs_within(rings, _LOOKOUT * wanted.max())
+    sides = rings.sides
+    inward = 1j * sides / np.maximum(np.abs(sides), 1e-300)
+    corner = inward + inward[rings.previous]
+    width = np.abs(across)
+    direction = across / np.maximum(width, 1e-300)
+    behind = (direction * np.where(share > 0, inward[side], corner[side]).conj()).real
+    ahead = (direction * corner[point].conj()).real
+    slot = 2 * point + (behind > 0)
+    full = wanted.ravel()[slot]
+    # A small loop is to be at least as wide as a circle of the wanted width.
+    around = np.sin(np.pi * np.minimum(path / perimeter, 0.5)) / 0.88
+    around *= np.clip(8 - perimeter / full, 0, 1)
+    turned = direction * np.where(behind > 0, -1, 1)
+    first, second = turned * inward[rings.previous[point]].conj(), turned * inward[point].conj()
+    square = (np.maximum(first.real, second.real) > _PARALLEL) | (first.imag * second.imag < 0)
+    parallel[slot[square & (ahead * behind < 0) & (width < full)]] = True
+    taper = np.where(parallel[slot], _TAPER, _CORNER_TAPER)
+    goal = np.minimum(np.maximum(path / taper, full * around), full)
+    slack = np.where(goal < full, np.where(parallel[slot], _SLACK, 1.3), 1.0)
+    kept = np.flatnonzero((ahead * behind < 0) & (width < _LOOKOUT * goal))
+    return Contacts(*(each[kept] for each in (slot, side, share, direction, width, goal, slack)))
+
+
+def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:
+    """The moves, held back toward the earlier ones wherever they would make the outline cross."""
+    for attempt in range(8):
+        crossed = crossing_sides(rings._replace(points=rings.points + after))
+        if not len(crossed):
+            return after
+        held = np.zeros(len(after))
+        held[crossed] = held[rings.following[crossed]] = 0.5 if attempt < 4 else 1.0
+        held = np.maximum(held, np.maximum(held[rings.previous], held[rings.following]) / 2)
+        after = after + held * (before - after)
+    return before
+
+
+def _shape_springs(rings: Rings, spacing: float) -> _Springs:
+    """Against turning and against stretching, which work both ways, and then against crushing."""
+    sides = rings.sides
+    lengths = np.maximum(np.abs(sides), 1e-300)
+    ends = np.column_stack([np.arange(len(sides)), rings.following, rings.following])
+    along = (sides / lengths)[:, None] * [-1, 1, 0]
+    stiffer = spacing / np.maximum(lengths, spacing / 3)
+    none = np.zeros(len(sides))
+    # A bend is the difference between the turns of two sides in a row.
+    turns = 1j * along[:, 1] * stiffer
+    earlier = turns[rings.previous]
+    bends = np.column_stack([-turns - earlier, turns, earlier]) / (stiffer + stiffer[rings.previous])[:, None] * 2
+    smooth = (along[:, 1] * along[rings.previous, 1].conj()).real > _SMOOTH
+    corners = np.column_stack([ends[:, :2], rings.previous])
+    return _Springs(
+        np.vstack([corners, ends, ends, ends]),
+        np.vstack([bends, 1j * along, along, along]),
+        np.concatenate([none, none, none, (_SHORTEST - 1) * lengths]),
+        np.concatenate([_BENDING * smooth, _TURNING * stiffer, _STRETCHING + none, _CRUSHING * stiffer]),
+    )
+
+
+def _contact_springs(rings: Rings, near: Contacts, moves: Points, extra: Floats) -> _Springs:
+    points = np.column_stack([near.slot // 2, near.side, rings.following[near.side]])
+    shares = np.column_stack([-np.ones(len(points)), 1 - near.share, near.share])
+    factors = near.direction[:, None] * shares
+    so_far = (moves[points] * factors.conj()).real.sum(axis=1)
+    goal = so_far + near.wanted + extra[near.slot] - near.width
+    return _Springs(points, factors, goal, np.full(len(points), _REPULSION))
+
+
+def _relaxed(
+    moves: Points, springs: _Springs, two_way: int, ties: Floats, farthest: float
+) -> Points:
+    """Accelerated gradient descent. The springs after the first `two_way` only push."""
+    points, factors = springs.points.T, springs.factors.T
+    # As one real vector of x and y in turn, which `bincount` can add into.
+    index = np.concatenate([2 * points, 2 * points + 1])
+    weights = np.concatenate([factors.real, factors.imag])
+    flat, size = index.ravel(), 2 * len(moves)
+    # A bound on each point's stiffness gives steps that cannot overshoot.
+    loads = np.abs(factors) * np.abs(factors).sum(axis=0) * springs.stiffness
+    step = np.repeat(1 / (ties + np.bincount(points.ravel(), loads.ravel(), len(moves))), 2) * 1.3
+    forces = weights * springs.stiffness * step[index]
+    kept = 1 - np.repeat(ties, 2) * step
+    here = ahead = moves.view(float)
+    for _ in range(_STEPS):
+        lacking = springs.goal - np.einsum("ij,ij->j", ahead[index], weights)
+        np.maximum(lacking[two_way:], 0, out=lacking[two_way:])
+        moved = kept * ahead + np.bincount(flat, (forces * lacking).ravel(), size)
+        moves = moved.view(complex)
+        moves *= farthest / np.maximum(np.abs(moves), farthest)
+        here, ahead = moved, moved + _MOMENTUM * (moved - here)
+    return moves
