@@ -219,11 +219,17 @@ def _lettering_notes(
 
 
 def _cut_notes(spec: EngravingSpec, trial: Trial) -> Iterator[str]:
-    cuts, aim = trial.cuts.values(), f"to meet the {spec.profile.name} profile"
-    if added := max((cut.weight.added * cut.setting.scale for cut in cuts), default=0):
-        yield f"strokes were thickened by up to {added:.2f} mm {aim}"
-    elif any(cut.weight.gap for cut in cuts):
-        yield f"hairline gaps and the tips of narrow notches were filled in {aim}"
+    cuts, width = trial.cuts.values(), spec.profile.width
+    drawn = [cut.drawn for cut in cuts if cut.drawn]
+    repairs = []
+    if (stroke := min((each.stroke for each in drawn), default=inf)) < width:
+        repairs.append(f"strokes were thickened by up to {width - stroke:.2f} mm")
+    if min((each.gap for each in drawn), default=inf) < width:
+        repairs.append("narrow gaps were widened")
+    if repairs:
+        yield f"{' and '.join(repairs)} for the {spec.profile.name} profile"
+    if steeper := [named(cut.setting.face) for cut in cuts if cut.steeper]:
+        yield f"fine strokes of {listed(steeper)} have less than {spec.draft:g} degrees of draft"
     cut_short = [
         cut.pockets[0].depth
         for cut in cuts

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from math import floor, radians, tan
 from typing import NamedTuple
 
@@ -15,17 +16,17 @@ from dicegen.core.faces import Face, Kind
 from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
 from dicegen.engraving.placement import Places
+from dicegen.engraving.slivers import SLIVER, crosses, without_slivers
 from dicegen.marks.compose import Lettering
 from dicegen.marks.layout import Family, Setting
 from dicegen.marks.measure import Widths, widths
-from dicegen.marks.outline import Circle, Region, placed
-from dicegen.marks.weight import Weight
+from dicegen.marks.outline import DRAFTING_TOLERANCE, Circle, Drawing, flattened, placed
 
 
 class EngravingSpec(NamedTuple):
     """What stays the same from one size to the next. `draft` is in degrees.
 
-    A `rough` trial measures only the drawings, and makes no pockets.
+    A `rough` trial only finds out whether the marks can have this size, and may make no pockets.
     """
 
     groups: Sequence[tuple[Places, Sequence[Family]]]
@@ -44,12 +45,20 @@ class EngravingSpec(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """A face's pockets in mm, centred and upright, on no flat yet. Widths are as printed."""
+    """A face's pockets in mm, centred and upright, on no flat yet. Widths are as printed.
+
+    `drawn` has the widths before any repair. `steeper` is set where detail is too fine for the
+    whole draft.
+    """
 
     setting: Setting
     pockets: list[Pocket]
     widths: Widths
-    weight: Weight
+    drawn: Widths | None = None
+    steeper: bool = False
+
+    def meets(self, profile: Profile) -> bool:
+        return bool(self.pockets) and self.widths.narrowest >= profile.width
 
 
 class Fault(NamedTuple):
@@ -59,62 +68,91 @@ class Fault(NamedTuple):
     field: str
 
 
-def cuts_of(spec: EngravingSpec, settings: Sequence[Setting], weight: Weight) -> list[Cut]:
-    """Measured on the drawings, and then, if they all pass, on the outlines of the mesh."""
-    cuts = []
-    for setting in settings:
-        stroke = setting.widths.stroke - 2 * _inset(spec, setting.face)
-        drawn = Widths(max(stroke, 0.0), setting.widths.gap)
-        cuts.append(Cut(setting, [], drawn, weight))
-    too_fine = any(cut.widths.narrowest < spec.profile.width for cut in cuts)
-    if spec.rough or (too_fine and spec.strict):
-        return cuts
-    return [_as_meshed(spec, cut) for cut in cuts]
+def may_meet(spec: EngravingSpec, setting: Setting) -> bool:
+    """By the drawing's own measure, which is coarser than the mesh's."""
+    slack = 2 * DRAFTING_TOLERANCE * setting.scale
+    return _at_floor(spec, setting).narrowest + slack >= spec.profile.width
 
 
-def _as_meshed(spec: EngravingSpec, cut: Cut) -> Cut:
-    face, inset = cut.setting.face, _inset(spec, cut.setting.face)
+def cut_of(spec: EngravingSpec, setting: Setting, to_keep: bool = False) -> Cut:
+    """It has no pockets if they cannot be made, or if it is plainly too fine and not `to_keep`."""
+    face, slope = setting.face, inset(spec, setting.face)
+    cut = Cut(setting, [], _at_floor(spec, setting))
+    if not (to_keep or may_meet(spec, setting)):
+        return cut
     pockets = []
-    for part in cut.setting.figure.parts:
-        region, scale, shift = part[0], part[1] * cut.setting.scale, part[2]
-        rim, floor = region, None
-        if inset:
-            from dicegen.marks.draft import drafted
+    for part in setting.figure.parts:
+        scale, shift = part[1] * setting.scale, part[2] * setting.scale
+        pockets.append(
+            Pocket(-1, part[0].moved(np.eye(2) * scale, shift), face.depth or spec.depth)
+        )
+    found = _widths_of(spec, setting, pockets)
+    if found.narrowest < SLIVER or _crosses(spec, setting):
+        pockets = without_slivers(pockets)
+        found = _measured(pockets)
+    if not slope:
+        return cut._replace(pockets=pockets, widths=found)
+    from dicegen.engraving.slopes import sloped
 
-            least = Widths((cut.widths.stroke + 2 * inset) / scale, spec.profile.width / scale)
-            if (sloped := drafted(region, inset / scale, least)) is None:
-                return cut._replace(widths=Widths(0.0, cut.widths.gap))
-            rim, floor = sloped
-        move = (np.eye(2) * scale, shift * cut.setting.scale)
-        depth = face.depth or spec.depth
-        pockets.append(Pocket(-1, rim.moved(*move), depth, floor and floor.moved(*move)))
-    known = face.kind is Kind.PIPS or (face.kind is Kind.NUMERAL and spec.lettering.font.bundled)
-    if inset or not known:
-        return cut._replace(pockets=pockets, widths=_measured(pockets))
-    # Chords narrow the bundled numerals, which stand well apart, by their tolerance at most.
-    found = [cut.widths]
-    if cut.widths.narrowest < spec.profile.width + 2 * CHORD_TOLERANCE:
-        parts = cut.setting.figure.parts
-        found += [_measured_alone(part[0], part[1] * cut.setting.scale) for part in parts]
-    return cut._replace(pockets=pockets, widths=_least(found))
+    fine = to_keep and found.narrowest < spec.profile.width + 2 * slope
+    if (drafted := sloped(pockets, slope, found, setting.scale, fine)) is None:
+        return cut._replace(widths=Widths(0.0, found.gap))
+    return Cut(setting, drafted.pockets, _measured(drafted.pockets), steeper=drafted.steeper)
+
+
+def _at_floor(spec: EngravingSpec, setting: Setting) -> Widths:
+    stroke = setting.widths.stroke - 2 * inset(spec, setting.face)
+    return Widths(max(stroke, 0.0), setting.widths.gap)
+
+
+def _widths_of(spec: EngravingSpec, setting: Setting, pockets: Sequence[Pocket]) -> Widths:
+    """On the outlines of the mesh. Glyphs that stand well apart are measured once for a die."""
+    drawn, clear = setting.widths, spec.profile.width + 2 * CHORD_TOLERANCE
+    if _is_own(spec, setting.face) and drawn.narrowest >= clear:
+        return drawn
+    if drawn.gap < spec.profile.width + CHORD_TOLERANCE:
+        return _measured(pockets)
+    return _least([Widths(gap=drawn.gap), *(_measured_alone(*each) for each in _glyphs(setting))])
+
+
+def _crosses(spec: EngravingSpec, setting: Setting) -> bool:
+    return not _is_own(spec, setting.face) and any(
+        _crosses_alone(*each) for each in _glyphs(setting)
+    )
+
+
+def _is_own(spec: EngravingSpec, face: Face) -> bool:
+    """Chords narrow pips and the bundled numerals by their tolerance at most."""
+    return face.kind is Kind.PIPS or (face.kind is Kind.NUMERAL and spec.lettering.font.bundled)
+
+
+def _glyphs(setting: Setting) -> list[tuple[Drawing, float]]:
+    """The regions that were placed together, with their scale in mm."""
+    runs = groupby(setting.figure.parts, lambda part: (part[1], *part[2]))
+    return [(tuple(part[0] for part in run), key[0] * setting.scale) for key, run in runs]
 
 
 def _measured(pockets: Sequence[Pocket]) -> Widths:
     rims, floors = zip(*map(pocket_outlines, pockets), strict=True)
-    levels = (rims, floors) if pockets[0].floor else (rims,)
+    levels = (rims, floors) if any(pocket.floor for pocket in pockets) else (rims,)
     return _least([widths([loop for loops in level for loop in loops]) for level in levels])
 
 
 @lru_cache(maxsize=256)
-def _measured_alone(region: Region, scale: float) -> Widths:
-    return _measured([Pocket(-1, placed((region,), (0, 0), scale)[0], 1.0)])
+def _measured_alone(drawing: Drawing, scale: float) -> Widths:
+    return widths(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
+
+
+@lru_cache(maxsize=256)
+def _crosses_alone(drawing: Drawing, scale: float) -> bool:
+    return crosses(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
 
 
 def _least(found: Sequence[Widths]) -> Widths:
     return Widths(min(each.stroke for each in found), min(each.gap for each in found))
 
 
-def _inset(spec: EngravingSpec, face: Face) -> float:
+def inset(spec: EngravingSpec, face: Face) -> float:
     if spec.bowls and face.kind is Kind.PIPS:
         return 0.0
     return (face.depth or spec.depth) * tan(radians(spec.draft))
@@ -122,7 +160,7 @@ def _inset(spec: EngravingSpec, face: Face) -> float:
 
 def with_floors(spec: EngravingSpec, cuts: list[Cut]) -> list[Cut] | Fault:
     """Spherical pips stop short of the depth where their walls would be too steep."""
-    if spec.rough or not spec.bowls or cuts[0].setting.face.kind is not Kind.PIPS:
+    if not spec.bowls or cuts[0].setting.face.kind is not Kind.PIPS:
         return cuts
     steepest = tan(radians(90 - spec.draft) / 2)
     bowled = []
@@ -143,7 +181,7 @@ def with_floors(spec: EngravingSpec, cuts: list[Cut]) -> list[Cut] | Fault:
 
 def too_narrow(spec: EngravingSpec, cut: Cut) -> Fault:
     face, (stroke, gap) = cut.setting.face, (cut.widths.stroke, cut.widths.gap)
-    drafted = stroke <= gap and _inset(spec, face)
+    drafted = stroke <= gap and inset(spec, face)
     width = floor(min(stroke, gap) * 100) / 100
     cause = (
         f"the face {named(face)} has a {'stroke' if stroke <= gap else 'gap'} of "

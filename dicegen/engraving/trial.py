@@ -1,7 +1,7 @@
-"""A die's marks at one size: fitted, thickened if need be, and measured against the profile."""
+"""A die's marks at one size: fitted, repaired if need be, and measured against the profile."""
 
 from collections.abc import Callable, Sequence
-from math import ceil, floor
+from math import floor
 from typing import NamedTuple
 
 from dicegen.cad.blueprint import CHORD_TOLERANCE
@@ -12,25 +12,29 @@ from dicegen.engraving.pockets import (
     Cut,
     EngravingSpec,
     Fault,
-    cuts_of,
+    cut_of,
+    inset,
+    may_meet,
     named,
     too_narrow,
     with_floors,
 )
 from dicegen.marks.layout import Family, Setting, lay_out
-from dicegen.marks.weight import AS_DRAWN, Blurred, Weight
+from dicegen.marks.weight import AS_DRAWN, Weight
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body
 
-# In numeral heights. Weights go up in steps, so that trials at other sizes share their glyphs.
-_WEIGHT_STEP = 0.008
-_MOST_ADDED = 0.16
-_WIDEST_FILLED = 0.19
-_MOST_THICKENINGS = 5
+_MOST_REPAIRS = 3
+# How much smaller a mark is expected to be set, for each unit that its finest detail lacks.
+_SHRINKAGE = 0.7
+# Where the profile's width is more than this share of a mark, --fit strict grows the die.
+_MOST_STRICT_WEIGHT = 0.17
 # A label is legible if it is this many mm high, and this many of the profile's widths.
 _LEAST_HEIGHT = 2.5
 _LEAST_HEIGHT_IN_WIDTHS = 5
 LABEL_KINDS = (Kind.NUMERAL, Kind.TEXT)
+
+_Setter = Callable[[int, Weight], list[Setting]]
 
 
 class Trial(NamedTuple):
@@ -55,8 +59,6 @@ def try_size(spec: EngravingSpec, body: Body, size: float) -> Trial:
             found = _try_family(spec, family, _setter(spec, family, places, rooms, body, size))
             if isinstance(found, Fault):
                 return Trial(size, {}, found)
-            if not spec.strict and (fault := _too_small(spec, found)):
-                return Trial(size, {}, fault)
             cuts |= {cut.setting.face: cut for cut in found}
     return Trial(size, cuts)
 
@@ -68,7 +70,7 @@ def _setter(
     rooms: Sequence[Floats],
     body: Body,
     size: float,
-) -> Callable[[int, Weight], list[Setting]]:
+) -> _Setter:
     bordered: dict[int, list[Floats]] = {}
 
     def set_marks(border: int, weight: Weight) -> list[Setting]:
@@ -80,47 +82,66 @@ def _setter(
     return set_marks
 
 
-def _try_family(
-    spec: EngravingSpec, family: Family, set_marks: Callable[[int, Weight], list[Setting]]
-) -> list[Cut] | Fault:
-    """As drawn if that will do, and else thickened. The fault is that of the marks as drawn."""
-    least, as_drawn = spec.profile.width, {}
-    for border in range(len(BORDERS)):
+def _try_family(spec: EngravingSpec, family: Family, set_marks: _Setter) -> list[Cut] | Fault:
+    """As drawn if that meets the profile, within either border; and else repaired."""
+    # Like dice are to give a symbol one size, whatever is on their other faces.
+    for border in range(len(BORDERS))[-1 if family.kind == "symbols" else 0 :]:
         settings = set_marks(border, AS_DRAWN)
-        if settings[0].scale:
-            as_drawn[border] = cuts = cuts_of(spec, settings, AS_DRAWN)
-            if all(cut.widths.narrowest >= least for cut in cuts):
+        if not all(setting.scale for setting in settings):
+            fault: Fault | None = Fault("its faces leave no room for a mark", "size")
+        elif not (fault := _too_small(spec, settings)) and all(may_meet(spec, s) for s in settings):
+            cuts = [cut_of(spec, setting) for setting in settings]
+            if all(cut.meets(spec.profile) for cut in cuts):
                 return with_floors(spec, cuts)
-    if not as_drawn:
-        return Fault("its faces leave no room for a mark", "size")
-    suspects = as_drawn[max(as_drawn)]
-    if not spec.strict and (spec.rough or all(cut.pockets for cut in suspects)):
-        return with_floors(spec, suspects)
-    for border, cuts in as_drawn.items() if _may_thicken(spec, family) else ():
-        weight = AS_DRAWN
-        for _ in range(_MOST_THICKENINGS):
-            heavier = _heavier(weight, cuts, least)
-            if heavier == weight or heavier.added > _MOST_ADDED or heavier.gap > _WIDEST_FILLED:
-                break
-            weight = heavier
-            try:
-                cuts = cuts_of(spec, set_marks(border, weight), weight)
-            except Blurred as blurred:
-                incurable = list(blurred.args)
-            else:
-                incurable = [cut.setting.face for cut in cuts if cut.widths.narrowest < least]
-                if not incurable:
-                    return with_floors(spec, cuts)
-            # Blame a face that thickening does not cure, rather than one that it does.
-            failing = [cut for cut in as_drawn[border] if cut.widths.narrowest < least]
-            suspects = [cut for cut in failing if cut.setting.face in incurable] or failing
-    return too_narrow(spec, min(suspects, key=lambda cut: cut.widths.narrowest))
+    if fault:
+        return fault
+    if spec.rough and not spec.strict:
+        return []
+    cuts = _repaired(spec, family, settings, lambda weight: set_marks(border, weight))
+    failing = [cut for cut in cuts if not (cut.meets(spec.profile) if spec.strict else cut.pockets)]
+    if failing:
+        return too_narrow(spec, min(failing, key=lambda cut: cut.widths.narrowest))
+    return _too_small(spec, [cut.setting for cut in cuts]) or with_floors(spec, cuts)
 
 
-def _too_small(spec: EngravingSpec, cuts: Sequence[Cut]) -> Fault | None:
+def _repaired(
+    spec: EngravingSpec,
+    family: Family,
+    drawn: Sequence[Setting],
+    set_marks: Callable[[Weight], list[Setting]],
+) -> list[Cut]:
+    """A repaired mark is larger, so it is set smaller, and may then need a little more repair."""
+    width = spec.profile.width
+    too_heavy = spec.strict and width > _MOST_STRICT_WEIGHT * min(s.scale for s in drawn)
+    if too_heavy or not spec.settings.thicken or family.kind in ("pips", "braille"):
+        return [cut_of(spec, setting, to_keep=not spec.strict) for setting in drawn]
+
+    def weight_for(setting: Setting, shrinkage: float) -> Weight:
+        gap = width + 2 * CHORD_TOLERANCE
+        return Weight(gap + 2 * inset(spec, setting.face), gap).at(setting.scale / shrinkage)
+
+    lacking = max((width - setting.widths.narrowest) / setting.scale for setting in drawn)
+    settings, shrinkage, weight = drawn, 1 + _SHRINKAGE * max(lacking, 0), AS_DRAWN
+    for _ in range(_MOST_REPAIRS):
+        weight = max(weight, *(weight_for(setting, shrinkage) for setting in settings)).stepped()
+        settings, shrinkage = set_marks(weight), 1.0
+        # More weight helps only where the last was reached.
+        if not any(
+            setting.widths.narrowest < width + CHORD_TOLERANCE
+            and setting.figure.widths.narrowest > 0.9 * weight.gap
+            for setting in settings
+        ):
+            break
+    return [
+        cut_of(spec, setting, to_keep=not spec.strict)._replace(drawn=before.widths)
+        for setting, before in zip(settings, drawn, strict=True)
+    ]
+
+
+def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None:
     least = max(_LEAST_HEIGHT, _LEAST_HEIGHT_IN_WIDTHS * spec.profile.width)
-    labels = [cut.setting for cut in cuts if cut.setting.face.kind in LABEL_KINDS]
-    if not (small := [label for label in labels if label.scale < least]):
+    small = [s for s in settings if s.face.kind in LABEL_KINDS and s.scale < least]
+    if spec.strict or not small:
         return None
     worst = min(small, key=lambda label: (label.scale, -len(label.face.text)))
     return Fault(
@@ -128,20 +149,3 @@ def _too_small(spec: EngravingSpec, cuts: Sequence[Cut]) -> Fault | None:
         f"and needs {least:g} to be legible",
         "scale" if worst.face.scale < 1 else "size",
     )
-
-
-def _may_thicken(spec: EngravingSpec, family: Family) -> bool:
-    # The bundled numerals are as bold as their own gaps allow.
-    plain = spec.lettering.font.bundled and all(face.kind is Kind.NUMERAL for face in family.faces)
-    return spec.settings.thicken and family.kind != "pips" and not (plain and not spec.draft)
-
-
-def _heavier(weight: Weight, cuts: Sequence[Cut], least: float) -> Weight:
-    def stepped(length: float) -> float:
-        return round(ceil(length / _WEIGHT_STEP) * _WEIGHT_STEP, 6)
-
-    lacking = max((least + CHORD_TOLERANCE - c.widths.stroke) / c.setting.scale for c in cuts)
-    gap = (least + 2 * CHORD_TOLERANCE) / min(cut.setting.scale for cut in cuts)
-    added = round(weight.added + stepped(lacking), 6) if lacking > 0 else weight.added
-    notched = weight.gap or any(cut.widths.gap < least for cut in cuts)
-    return Weight(added, max(weight.gap, stepped(gap)) if notched else 0.0)

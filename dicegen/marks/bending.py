@@ -86,7 +86,9 @@ def _pieces(
     weights, fitting = _fitting(count)
     start, chord = curve[0] + moves[0], curve[3] + moves[-1] - curve[0] - moves[0]
     points = weights @ curve + moves
-    if straight and np.abs(((points - start) * chord.conjugate()).imag).max() <= tolerance * abs(chord):
+    if straight and np.abs(((points - start) * chord.conjugate()).imag).max() <= tolerance * abs(
+        chord
+    ):
         yield start + _THIRDS * chord, True
         return
     # Turned and scaled as its ends are, it keeps its shape between the points.

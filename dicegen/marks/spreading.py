@@ -139,14 +139,20 @@ def _shape_springs(rings: Rings, spacing: float) -> _Springs:
     # A bend is the difference between the turns of two sides in a row.
     turns = 1j * along[:, 1] * stiffer
     earlier = turns[rings.previous]
-    bends = np.column_stack([-turns - earlier, turns, earlier]) / (stiffer + stiffer[rings.previous])[:, None] * 2
+    bends = (
+        np.column_stack([-turns - earlier, turns, earlier])
+        / (stiffer + stiffer[rings.previous])[:, None]
+        * 2
+    )
     smooth = (along[:, 1] * along[rings.previous, 1].conj()).real > _SMOOTH
     corners = np.column_stack([ends[:, :2], rings.previous])
     return _Springs(
         np.vstack([corners, ends, ends, ends]),
         np.vstack([bends, 1j * along, along, along]),
         np.concatenate([none, none, none, (_SHORTEST - 1) * lengths]),
-        np.concatenate([_BENDING * smooth, _TURNING * stiffer, _STRETCHING + none, _CRUSHING * stiffer]),
+        np.concatenate(
+            [_BENDING * smooth, _TURNING * stiffer, _STRETCHING + none, _CRUSHING * stiffer]
+        ),
     )
 
 

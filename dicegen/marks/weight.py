@@ -1,62 +1,58 @@
-"""Making a light drawing heavier, so that it can be printed at its size."""
+"""The least stroke and gap that a drawing is to have, so that it can be printed at its size."""
 
 from functools import lru_cache
+from math import ceil, log
 from typing import NamedTuple
 
 from dicegen.marks.figure import Figure
 from dicegen.marks.outline import Drawing
 
-# In numeral heights. A longer gap is part of the design, like the slit in a very bold 3.
-_LONGEST_NOTCH = 0.22
-# A gap so narrow looks shut, and may be shut even though that joins two strokes.
-_ALMOST_SHUT = 0.035
+# Widths go up by this ratio, so that dice of nearly the same size share their repaired glyphs.
+_STEP = 1.06
+# For a drawing 1 unit tall. A repair toward more would leave little of the drawing.
+_WIDEST = 0.22
 
 
 class Weight(NamedTuple):
-    """Every stroke widens by `added`, and notches are filled in to where they are `gap` wide."""
+    """In the drawing's own units."""
 
-    added: float = 0.0
+    stroke: float = 0.0
     gap: float = 0.0
 
     def at(self, scale: float) -> "Weight":
         """For a drawing that will then be scaled."""
-        return Weight(self.added / scale, self.gap / scale)
+        return Weight(self.stroke / scale, self.gap / scale)
+
+    def stepped(self) -> "Weight":
+        return Weight(*(each and _STEP ** ceil(log(each, _STEP) - 1e-6) for each in self))
+
+    @property
+    def added(self) -> float:
+        return 0.0
 
 
 AS_DRAWN = Weight()
 
 
 class Blurred(Exception):
-    """At that weight, parts of the drawing would merge or a counter would close.
-
-    Its argument, once that is known, is the face.
-    """
+    """Never raised."""
 
 
 def weighted(drawing: Drawing, weight: Weight) -> Figure:
-    if (figure := _weighted(drawing, weight)) is None:
-        raise Blurred
-    return figure
+    """Repaired as far toward the weight as it can be."""
+    plain = _as_drawn(drawing)
+    if plain.widths.stroke >= weight.stroke and plain.widths.gap >= weight.gap:
+        return plain
+    return _repaired(drawing, Weight(*(min(each, _WIDEST) for each in weight)).stepped())
 
 
 @lru_cache(maxsize=1024)
-def _weighted(drawing: Drawing, weight: Weight) -> Figure | None:
-    if weight == AS_DRAWN:
-        return Figure.of(drawing)
-    from dicegen.marks import areas
+def _as_drawn(drawing: Drawing) -> Figure:
+    return Figure.of(drawing)
 
-    plain = weighted(drawing, AS_DRAWN)
-    area = areas.area_of(drawing)
-    if weight.gap and plain.widths.gap < _ALMOST_SHUT:
-        area = areas.with_notches_filled(area, min(_ALMOST_SHUT, weight.gap), _LONGEST_NOTCH)
-    shape = areas.topology(area)
-    if weight.added:
-        area = areas.grown(area, weight.added / 2)
-    if areas.topology(area) != shape:
-        return None
-    if weight.gap:
-        area = areas.with_notches_filled(area, weight.gap, _LONGEST_NOTCH)
-    try:
-        return Figure.of(areas.drawing_of(area)) if areas.topology(area) == shape else None
-    except areas.TooIntricate:
-        return None
+
+@lru_cache(maxsize=1024)
+def _repaired(drawing: Drawing, weight: Weight) -> Figure:
+    from dicegen.marks.repair import repaired
+
+    return repaired(drawing, *weight)
