@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from math import floor, radians, tan
+from math import floor, inf, radians, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +112,10 @@ def _widths_of(spec: EngravingSpec, setting: Setting, pockets: Sequence[Pocket])
         return drawn
     if drawn.gap < spec.profile.width + CHORD_TOLERANCE:
         return _measured(pockets)
-    return _least([Widths(gap=drawn.gap), *(_measured_alone(*each) for each in _glyphs(setting))])
+    reach = inf if drawn.narrowest > 1.3 * clear else 1.5 * clear
+    return _least(
+        [Widths(gap=drawn.gap), *(_measured_alone(*each, reach) for each in _glyphs(setting))]
+    )
 
 
 def _crosses(spec: EngravingSpec, setting: Setting) -> bool:
@@ -139,8 +142,8 @@ def _measured(pockets: Sequence[Pocket]) -> Widths:
 
 
 @lru_cache(maxsize=256)
-def _measured_alone(drawing: Drawing, scale: float) -> Widths:
-    return widths(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
+def _measured_alone(drawing: Drawing, scale: float, reach: float) -> Widths:
+    return widths(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE), reach)
 
 
 @lru_cache(maxsize=256)

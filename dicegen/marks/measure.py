@@ -1,21 +1,22 @@
 """The narrowest stroke and the narrowest gap of an engraving, on its real outline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from dicegen.shapes.arrays import Floats, Indices
+from dicegen.marks.rings import Points as Points
+from dicegen.marks.rings import Rings, candidates
+from dicegen.shapes.arrays import Floats
 
 # Two sides make a stroke or a gap when they face each other to within this angle. Sides that
 # open wider are a corner, which comes to a point in any font.
 _FACING = np.cos(np.radians(14))
 _TOUCHING = 1e-9
-_BATCH = 96
-
-Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
+# Two places on one outline are apart when the way round is over so many times the way across.
+DETAIL = 3.0
 
 
 @dataclass(frozen=True)
@@ -38,65 +39,77 @@ class Narrows(NamedTuple):
     widths: Floats
 
 
-def widths(loops: Sequence[Floats]) -> Widths:
-    """Measure polygons that have the engraving on their left.
+def widths(loops: Sequence[Floats], reach: float = inf) -> Widths:
+    """Measure polygons that have the engraving on their left, looking no further than `reach`.
 
     A nick or a bump that is shallower than it is wide is a detail of one side, not a stroke.
     Outlines that touch have a stroke of 0.
     """
+    if (rings := _rings(loops)) is None:
+        return Widths()
+    extent = 2 * float(np.abs(rings.points - rings.points[0]).max())
+    # Looking near is quick, and usually enough.
+    within = reach if reach < inf else extent / 12
+    while True:
+        least = least_of(_narrows(rings, within, DETAIL))
+        if within >= min(reach, extent) or max(least.stroke, least.gap) < inf:
+            return least
+        within *= 2.5
+
+
+def narrows(loops: Sequence[Floats], under: float, detail: float = DETAIL) -> list[Narrows]:
+    """The strokes and gaps that are narrower than `under`."""
+    rings = _rings(loops)
+    return [] if rings is None else list(_narrows(rings, under, detail))
+
+
+def least_of(places: Iterable[Narrows]) -> Widths:
     least = {"stroke": inf, "gap": inf}
-    for found in narrows(loops):
+    for found in places:
         least[found.kind] = float(found.widths.min(initial=least[found.kind]))
     return Widths(**least)
 
 
-def narrows(loops: Sequence[Floats], under: float = 0.0) -> Iterator[Narrows]:
-    """The narrowest stroke and gap, all that are narrower than `under`, and perhaps others."""
+def _rings(loops: Sequence[Floats]) -> Rings | None:
     corners = (_corners_only(as_complex(loop)) for loop in loops)
     rings = [_with_midpoints(ring) for ring in corners if len(ring) > 2]
-    if not rings:
-        return
-    starts = np.concatenate(rings)
-    counts = [len(ring) for ring in rings]
-    owner = np.repeat(np.arange(len(rings)), counts)
-    ends = np.cumsum(counts)
-    previous = np.arange(len(starts)) - 1
-    previous[ends - counts] = ends - 1
-    next_side = np.argsort(previous)
-    sides = starts[next_side] - starts
+    return Rings.of(rings) if rings else None
+
+
+def _narrows(rings: Rings, under: float, detail: float) -> Iterator[Narrows]:
+    starts, owner, previous, following = rings
+    sides = rings.sides
     lengths = np.maximum(np.abs(sides), 1e-300)
-    inward = 1j * sides / lengths
+    inward, inverse = 1j * sides / lengths, sides.conj() / lengths / lengths
     along = np.cumsum(lengths) - lengths
     perimeters = np.bincount(owner, lengths)[owner]
-    found = [inf, inf]
-    for first in range(0, len(starts), _BATCH):
-        batch = starts[first : first + _BATCH]
-        near = _within(batch, starts, sides, max(*found, under))
-        share, across = nearest(batch, starts[near], sides[near])
+    for corner, side in candidates(starts, starts, sides, under):
+        to_start = starts[side] - starts[corner]
+        share = np.clip(-(to_start * inverse[side]).real, 0, 1)
+        across = to_start + share * sides[side]
         width = np.abs(across)
-        # Cheap first: seen from the side, the corner lies roughly ahead or behind.
-        ahead = np.abs((across * inward[near].conj()).real) > 0.3 * width
-        corner, side = np.nonzero(ahead | (width < _TOUCHING))
-        share, across, width = share[corner, side], across[corner, side], width[corner, side]
-        corner, side = corner + first, near[side]
         path = np.abs(along[corner] - along[side] - share * lengths[side])
-        path = np.minimum(path, perimeters[side] - path)
-        whole_loop = (perimeters[side] < 6 * width) & (path > 0.35 * perimeters[side])
-        apart = (owner[corner] != owner[side]) | (path > 3 * width + 10 * _TOUCHING) | whole_loop
+        perimeter = perimeters[side]
+        path = np.minimum(path, perimeter - path)
+        whole_loop = (perimeter < 6 * width) & (path > 0.35 * perimeter)
+        apart = (
+            (owner[corner] != owner[side]) | (path > detail * width + 10 * _TOUCHING) | whole_loop
+        )
         if (touching := apart & (width < _TOUCHING)).any():
-            found[0] = 0.0
             yield Narrows("stroke", starts[corner[touching]], np.zeros(touching.sum()))
-        apart &= width >= _TOUCHING
-        corner, side, share, width = corner[apart], side[apart], share[apart], width[apart]
-        direction = across[apart] / width
+        # Cheap first: seen from the side, the corner lies roughly ahead or behind.
+        ahead = np.abs((across * inward[side].conj()).real) > 0.3 * width
+        kept = np.flatnonzero(apart & ahead & (width >= _TOUCHING) & (width < under))
+        corner, side, share, width = corner[kept], side[kept], share[kept], width[kept]
+        direction = across[kept] / width
         before = inward[np.where(share > 0, side, previous[side])]
-        after = inward[np.where(share < 1, side, next_side[side])]
-        for index, sign in enumerate((1, -1)):
-            facing = _faces(direction, sign * inward[previous[corner]], sign * inward[corner], sign)
-            facing &= _faces(-direction, sign * before, sign * after, sign)
-            found[index] = min(found[index], float(width[facing].min(initial=inf)))
+        after = inward[np.where(share < 1, side, following[side])]
+        first, second = inward[previous[corner]], inward[corner]
+        for kind, sign in (("stroke", 1), ("gap", -1)):
+            facing = _faces(sign * direction, first, second, sign)
+            facing &= _faces(-sign * direction, before, after, sign)
             middles = starts[corner[facing]] + direction[facing] * width[facing] / 2
-            yield Narrows("stroke" if sign > 0 else "gap", middles, width[facing])
+            yield Narrows(kind, middles, width[facing])
 
 
 def nearest(corners: Points, starts: Points, sides: Points) -> tuple[Floats, Points]:
@@ -135,15 +148,6 @@ def _with_midpoints(ring: Points) -> Points:
     kept = np.ones((len(ring), 2), dtype=bool)
     kept[:, 1] = lengths > 0.05 * lengths.sum()
     return np.column_stack([ring, ring + sides / 2])[kept]
-
-
-def _within(batch: Points, starts: Points, sides: Points, reach: float) -> Indices:
-    """The sides that may come within reach of the batch: no others can be narrower."""
-    if reach == inf:
-        return np.arange(len(starts))
-    middle = batch.mean(keepdims=True)
-    away = np.abs(nearest(middle, starts, sides)[1][0])
-    return np.flatnonzero(away <= reach + np.abs(batch - middle).max() + _TOUCHING)
 
 
 def _faces(direction: Points, before: Points, after: Points, sign: int) -> np.ndarray:

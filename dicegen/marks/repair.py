@@ -3,9 +3,9 @@
 import numpy as np
 
 from dicegen.marks.bending import Sampled
-from dicegen.marks.figure import Figure
+from dicegen.marks.measure import Widths, least_of, narrows
 from dicegen.marks.outline import Drawing, Region, flattened
-from dicegen.marks.rings import Rings, sum_nearby
+from dicegen.marks.rings import Points, Rings, neighbours
 from dicegen.marks.spreading import spread
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
@@ -26,39 +26,75 @@ _STUCK = 0.8
 _EASING = 0.75
 _ATTEMPTS = 3
 _TOUCH_UPS = 2
+# A little stricter than the measure, whose verdict on a tip varies with the chords of the mesh.
+_DETAIL = 2.88
+# In the drawing's units: if strokes move further than this on average, it is another drawing.
+_MOST_DRIFT = 0.04
 # In a drawing that stays too fine anyway, a dot or a hole grows to at most so many times its size.
 _MOST_SWELLING = 1.6
 # In the drawing's units: a loop with less area than a square of this side is dust, not an eye.
 _DUST = 0.011
 
 
-def repaired(drawing: Drawing, stroke: float, gap: float) -> Figure:
-    """Every part and every hole is kept. Where there is no room for the widths, it has less."""
+def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widths]:
+    """Every part and every hole is kept. Where there is no room for the widths, it has less.
+
+    The widths that come with it are true where they are small, and else a lower bound.
+    """
+    wanted = np.array([stroke, gap])
     least, most = min(stroke, gap), max(stroke, gap)
     sampled = Sampled.of(_dusted(drawing, least), _SPACING * least, _SAMPLING_TOLERANCE * least)
-    rings, full = sampled.rings, np.array([stroke, gap]) * _MARGIN
-    room = _pitch(rings, _NEIGHBOURHOOD * most) / full.mean()
+    points, in_full = _spread_where_there_is_room(sampled.rings, wanted * _MARGIN)
+    for touch_ups_left in range(_TOUCH_UPS if in_full else 0, -1, -1):
+        drawing = sampled.through(points, _CURVE_TOLERANCE * least)
+        places = narrows(flattened(drawing, _CURVE_TOLERANCE * least), 1.2 * most, _DETAIL)
+        flaws = np.concatenate(
+            [
+                found.middles[found.widths < 0.99 * (stroke if found.kind == "stroke" else gap)]
+                for found in places
+            ]
+        )
+        if not len(flaws) or not touch_ups_left:
+            break
+        spacing = 0.7 * _SPACING * least
+        sampled = Sampled.of(drawing, spacing, _CURVE_TOLERANCE * least)
+        near = np.abs(sampled.rings.points[:, None] - flaws).min(axis=1) < most
+        aims = np.outer(np.where(near, _MARGIN + 0.02, 1.0), wanted)
+        points = spread(sampled.rings, aims, spacing, _FARTHEST_TOUCH_UP * most, near).points
+    got = least_of(places)
+    return drawing, Widths(min(got.stroke, 1.2 * most), min(got.gap, 1.2 * most))
+
+
+def _spread_where_there_is_room(rings: Rings, wanted: Floats) -> tuple[Points, bool]:
+    """The moved points, and whether they aim at the full widths everywhere."""
+    spacing, most = _SPACING * wanted.min(), wanted.max()
+    lengths = np.abs(rings.sides)
+    lengths = (lengths + lengths[rings.previous]) / 2
+    around = neighbours(rings.points, _NEIGHBOURHOOD * most)
+    # How far apart the outlines round each point would be if they were evenly spread.
+    room = np.pi * (_NEIGHBOURHOOD * most) ** 2 / 2 / around.sum(lengths) / wanted.mean()
+    diameters = np.bincount(rings.owner, lengths)[rings.owner] / np.pi
     shares, stuck = np.ones(len(room)), room < _CROWDED
     for _ in range(_ATTEMPTS):
         if stuck.any():
-            near = np.minimum(2 * sum_nearby(rings.points, 1.0 * stuck, _NEIGHBOURHOOD * most), 1)
+            near = np.minimum(2 * around.sum(1.0 * stuck), 1)
             shares += near * (_EASING * np.minimum(shares, room) - shares)
-            shares = np.minimum(shares, _MOST_SWELLING * _diameters(rings) / most)
-        found = spread(rings, np.outer(shares, full), _SPACING * least, _FARTHEST * most)
-        if not (stuck := found.reached.min(axis=1) < _STUCK).any():
+            shares = np.minimum(shares, _MOST_SWELLING * diameters / most)
+        found = spread(rings, np.outer(shares, wanted), spacing, _FARTHEST * most)
+        stuck = found.reached.min(axis=1) < _STUCK
+        drift = _drift(rings, found.points, lengths, most)
+        if drift @ lengths > _MOST_DRIFT * lengths.sum():
+            shares *= _EASING
+            stuck |= drift > _MOST_DRIFT / 2
+        if not stuck.any():
             break
-    bent = sampled.through(found.points, _CURVE_TOLERANCE * least)
-    figure = Figure.of(bent)
-    for _ in range(_TOUCH_UPS if shares.min() == 1 else 0):
-        if figure.widths.stroke >= 0.98 * stroke and figure.widths.gap >= 0.98 * gap:
-            break
-        spacing = 0.7 * _SPACING * least
-        sampled = Sampled.of(bent, spacing, _SAMPLING_TOLERANCE * least / 2)
-        wanted = np.tile(full, (len(sampled.rings.points), 1))
-        found = spread(sampled.rings, wanted, spacing, _FARTHEST_TOUCH_UP * most)
-        bent = sampled.through(found.points, _CURVE_TOLERANCE * least)
-        figure = Figure.of(bent)
-    return figure
+    return found.points, shares.min() == 1
+
+
+def _drift(rings: Rings, points: Points, lengths: Floats, width: float) -> Floats:
+    """How far the strokes themselves have moved. The two sides of a thickened one cancel out."""
+    around, moves = neighbours(rings.points, width), (points - rings.points) * lengths
+    return np.hypot(around.sum(moves.real), around.sum(moves.imag)) / around.sum(lengths)
 
 
 def _dusted(drawing: Drawing, width: float) -> Drawing:
@@ -72,15 +108,3 @@ def _dusted(drawing: Drawing, width: float) -> Drawing:
         if kept:
             regions.append(Region(region.outer, holes))
     return tuple(regions) or drawing
-
-
-def _pitch(rings: Rings, reach: float) -> Floats:
-    """Round each point, how far apart the outlines would be if they were spread evenly."""
-    lengths = np.abs(rings.sides)
-    nearby = sum_nearby(rings.points, (lengths + lengths[rings.previous]) / 2, reach)
-    return np.pi * reach**2 / 2 / nearby
-
-
-def _diameters(rings: Rings) -> Floats:
-    """For each point, that of a circle as long as its ring."""
-    return np.bincount(rings.owner, np.abs(rings.sides))[rings.owner] / np.pi

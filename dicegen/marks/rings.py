@@ -1,6 +1,6 @@
 """An outline as rings of points, and the pairs of places on it that face each other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from dicegen.shapes.arrays import Floats, Indices
 
 Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
-_PAIRS_AT_ONCE = 400_000
+_PAIRS_AT_ONCE = 100_000
 
 
 class Rings(NamedTuple):
@@ -48,11 +48,23 @@ class Pairs(NamedTuple):
     perimeter: Floats
 
 
+class Neighbours(NamedTuple):
+    """Pairs of points, weighted from 1 where they coincide to 0 at some reach."""
+
+    one: Indices
+    other: Indices
+    weights: Floats
+
+    def sum(self, values: Floats) -> Floats:
+        """For each point, the weighted sum of the values round it."""
+        return np.bincount(self.one, self.weights * values[self.other], len(values))
+
+
 def pairs_within(rings: Rings, reach: float) -> Pairs:
     """Where a ring comes nearest to a point, if that is within reach and not the point itself."""
     starts, sides = rings.points, rings.sides
     lengths = np.abs(sides)
-    point, side = _candidates(starts, sides, reach)
+    point, side = _candidates(starts, starts, sides, reach)
     to_point = starts[point] - starts[side]
     share = (to_point * (1 / np.where(sides, sides, 1))[side]).real
     # The nearest place is within a side, or at a corner from which both sides lead away.
@@ -73,7 +85,8 @@ def pairs_within(rings: Rings, reach: float) -> Pairs:
 def crossing_sides(rings: Rings) -> Indices:
     """The sides that cross another."""
     starts, sides = rings.points, rings.sides
-    one, other = _candidates(starts, sides, float(np.abs(sides).max()))
+    # Two sides can cross only where the middle of one is within half its length of the other.
+    one, other = _candidates(starts + sides / 2, starts, sides, float(np.abs(sides).max()) / 2)
     way, offset = sides[one], starts[other] - starts[one]
     turn = (way.conj() * sides[other]).imag
     sign, size = np.sign(turn), np.abs(turn)
@@ -82,28 +95,34 @@ def crossing_sides(rings: Rings) -> Indices:
     return one[crossed & (other != rings.following[one]) & (one != rings.following[other])]
 
 
-def sum_nearby(points: Points, values: Floats, reach: float) -> Floats:
-    """For each point, the values of those within reach, weighted from 1 there to 0 at the reach."""
-    one, other = _candidates(points, np.zeros_like(points), reach)
+def neighbours(points: Points, reach: float) -> Neighbours:
+    one, other = _candidates(points, points, np.zeros_like(points), reach)
     weights = np.maximum(1 - (np.abs(points[one] - points[other]) / reach) ** 2, 0)
-    return np.bincount(one, weights * values[other], len(points))
+    return Neighbours(one, other, weights)
 
 
-def _candidates(starts: Points, sides: Points, reach: float) -> tuple[Indices, Indices]:
-    """Each point and side whose boxes come within reach, found by sorting the points by height."""
-    order = np.argsort(starts.imag, kind="stable")
-    x, y = starts.real[order], starts.imag[order]
+def candidates(
+    points: Points, starts: Points, sides: Points, reach: float
+) -> Iterator[tuple[Indices, Indices]]:
+    """Each point that is within reach of a side's box, and that side, a batch at a time."""
+    order = np.argsort(points.imag, kind="stable")
+    x, y = points.real[order], points.imag[order]
     middles = starts + sides / 2
     wide, high = np.abs(sides.real) / 2 + reach, np.abs(sides.imag) / 2 + reach
     first = np.searchsorted(y, middles.imag - high)
     counts = np.searchsorted(y, middles.imag + high, side="right") - first
-    points, owners = [], []
-    batches = np.flatnonzero(np.diff(np.cumsum(counts) // _PAIRS_AT_ONCE)) + 1
-    for batch in np.split(np.arange(len(starts)), batches) if len(batches) else [order]:
+    size = max(1, _PAIRS_AT_ONCE // int(counts.max(initial=1)))
+    for start in range(0, len(order), size):
+        batch = order[start : start + size]
         each = counts[batch]
         side = np.repeat(batch, each)
         rank = np.arange(len(side)) + np.repeat(first[batch] - np.cumsum(each) + each, each)
         near = np.flatnonzero(np.abs(x[rank] - middles.real[side]) <= wide[side])
-        points.append(order[rank[near]])
-        owners.append(side[near])
-    return np.concatenate(points), np.concatenate(owners)
+        yield order[rank[near]], side[near]
+
+
+def _candidates(
+    points: Points, starts: Points, sides: Points, reach: float
+) -> tuple[Indices, Indices]:
+    found, owners = zip(*candidates(points, starts, sides, reach), strict=True)
+    return np.concatenate(found), np.concatenate(owners)

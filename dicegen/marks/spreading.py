@@ -21,7 +21,7 @@ _CRUSHING = 8.0
 # A side may shrink to this share of its length before it resists.
 _SHORTEST = 0.3
 # Toward a tip, the width may fall to the way round the tip over this. The measure allows 3.
-_TAPER = 2.7
+_TAPER = 2.55
 # Sides that open wider than this angle are a corner, and may taper for longer.
 _PARALLEL = np.cos(np.radians(18))
 _CORNER_TAPER = 6.0
@@ -65,7 +65,9 @@ class _Springs(NamedTuple):
     stiffness: Floats
 
 
-def spread(rings: Rings, wanted: Floats, spacing: float, farthest: float) -> Spread:
+def spread(
+    rings: Rings, wanted: Floats, spacing: float, farthest: float, blunt: Flags | None = None
+) -> Spread:
     """`wanted` has a stroke and a gap for each point. No point moves further than `farthest`."""
     drawn, lengths = rings.points, np.abs(rings.sides)
     ties = np.maximum((lengths + lengths[rings.previous]) / (2 * spacing), 0.3)
@@ -73,7 +75,7 @@ def spread(rings: Rings, wanted: Floats, spacing: float, farthest: float) -> Spr
     moves = np.zeros_like(drawn)
     # What each contact asks for beyond its width, to make up for the pull of the other springs.
     extra = np.zeros(wanted.size)
-    parallel = np.zeros(wanted.size, dtype=bool)
+    parallel = np.zeros(wanted.size, dtype=bool) if blunt is None else np.repeat(blunt, 2)
     for done in range(_ROUNDS + 1):
         near = contacts(rings._replace(points=drawn + moves), wanted, parallel)
         reached = np.full(wanted.size, np.inf)

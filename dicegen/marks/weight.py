@@ -55,4 +55,5 @@ def _as_drawn(drawing: Drawing) -> Figure:
 def _repaired(drawing: Drawing, weight: Weight) -> Figure:
     from dicegen.marks.repair import repaired
 
-    return repaired(drawing, *weight)
+    drawing, measured = repaired(drawing, *weight)
+    return Figure.of(drawing)._replace(widths=measured)
