@@ -125,17 +125,15 @@ def _repaired(
     for _ in range(_MOST_REPAIRS):
         weight = max(weight, *(weight_for(setting, shrinkage) for setting in settings)).stepped()
         settings, shrinkage = set_marks(weight), 1.0
+        cuts = [cut_of(spec, setting, to_keep=not spec.strict) for setting in settings]
         # More weight helps only where the last was reached.
         if not any(
-            setting.widths.narrowest < width + CHORD_TOLERANCE
-            and setting.figure.widths.narrowest > 0.9 * weight.gap
-            for setting in settings
+            not cut.meets(spec.profile) and cut.setting.figure.widths.narrowest > 0.9 * weight.gap
+            for cut in cuts
         ):
             break
-    return [
-        cut_of(spec, setting, to_keep=not spec.strict)._replace(drawn=before.widths)
-        for setting, before in zip(settings, drawn, strict=True)
-    ]
+        weight = weight.at(1 / 1.01)
+    return [cut._replace(drawn=before.widths) for cut, before in zip(cuts, drawn, strict=True)]
 
 
 def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None:

@@ -4,13 +4,17 @@ from functools import lru_cache
 from math import ceil, log
 from typing import NamedTuple
 
+import numpy as np
+
 from dicegen.marks.figure import Figure
-from dicegen.marks.outline import Drawing
+from dicegen.marks.measure import widths
+from dicegen.marks.outline import Drawing, flattened
 
 # Widths go up by this ratio, so that dice of nearly the same size share their repaired glyphs.
 _STEP = 1.06
 # For a drawing 1 unit tall. A repair toward more would leave little of the drawing.
 _WIDEST = 0.22
+_FINE_TOLERANCE = 0.0008
 
 
 class Weight(NamedTuple):
@@ -40,15 +44,21 @@ class Blurred(Exception):
 
 def weighted(drawing: Drawing, weight: Weight) -> Figure:
     """Repaired as far toward the weight as it can be."""
-    plain = _as_drawn(drawing)
-    if plain.widths.stroke >= weight.stroke and plain.widths.gap >= weight.gap:
-        return plain
+    if weight == AS_DRAWN or min(np.subtract(_finest(drawing), weight)) >= 0:
+        return _as_drawn(drawing)
     return _repaired(drawing, Weight(*(min(each, _WIDEST) for each in weight)).stepped())
 
 
 @lru_cache(maxsize=1024)
 def _as_drawn(drawing: Drawing) -> Figure:
     return Figure.of(drawing)
+
+
+@lru_cache(maxsize=1024)
+def _finest(drawing: Drawing) -> Weight:
+    """On chords as short as a large die's mesh has, which show nicks that longer ones cut off."""
+    found = widths(flattened(drawing, _FINE_TOLERANCE), 1.2 * _WIDEST)
+    return Weight(found.stroke, found.gap)
 
 
 @lru_cache(maxsize=1024)
