@@ -2,27 +2,24 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import floor, inf
+from math import inf
 from typing import Any
 
 from dicegen.cad.blueprint import Pocket
-from dicegen.core.dice import DiceSet
-from dicegen.core.errors import CannotBeMet, quoted
-from dicegen.core.faces import Face, Kind
+from dicegen.core.errors import CannotBeMet
+from dicegen.core.faces import Face
 from dicegen.core.numbers import listed
 from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
 from dicegen.engraving.fine_detail import FineSpot, detail_entry, detail_notes, fine_spots
-from dicegen.engraving.placement import Places, can_centre, places_on
-from dicegen.engraving.pockets import Cut, EngravingSpec, named
+from dicegen.engraving.finish import finished
+from dicegen.engraving.lettering import arranged, check_placement
+from dicegen.engraving.lettering import lettering_for as lettering_for
+from dicegen.engraving.placement import Places
+from dicegen.engraving.pockets import Cut, EngravingSpec, depth_of, named
 from dicegen.engraving.sizing import passing_trial
-from dicegen.engraving.trial import LABEL_KINDS, Trial
+from dicegen.engraving.trial import Trial
 from dicegen.marks.compose import Lettering
-from dicegen.marks.fonts import load_font
-from dicegen.marks.layout import families
-from dicegen.marks.outline import Drawing
-from dicegen.marks.turning import confusable
-from dicegen.marks.typesetting import borrowed
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.solid import Solid, Spot
@@ -47,19 +44,6 @@ class Engraving:
     facts: Mapping[str, Any]
 
 
-def lettering_for(dice: DiceSet, settings: Settings) -> Lettering:
-    """Dice of a set are thrown together, so a label on one can be taken for one on another."""
-    faces = [face for die in dice.dice for face in die.faces]
-    ranked = any(face.rank_dots for face in faces)
-    return Lettering(
-        load_font(settings.font, settings.font_weight),
-        confusable(face.text for face in faces if face.kind is not Kind.ARTWORK),
-        confusable(str(face.rank_dots) for face in faces),
-        dice.ranks_are_numerals,
-        "bar" if ranked and settings.six_nine == "dot" else settings.six_nine,
-    )
-
-
 def engrave(
     name: str,
     faces: Sequence[Face],
@@ -75,17 +59,13 @@ def engrave(
     """
     depth, profile = settings.depth, settings.profile
     _check_depths(faces, depth, profile)
-    artworks, notes = _artworks(faces)
-    groups = [
-        (places, families([faces[landing] for landing in places.spots], artworks))
-        for places in places_on(solid, faces, settings.d4_artwork == "centre")
-    ]
+    groups, notes = arranged(faces, solid, settings, lettering)
     spec = EngravingSpec(
         groups,
         lettering,
         profile,
         depth,
-        deepest=max(face.depth or depth for face in faces),
+        deepest=max(each for each, _ in _depths(faces, depth)),
         draft=settings.draft,
         bowls=settings.pip_floor == "spherical",
         settings=settings,
@@ -94,7 +74,8 @@ def engrave(
         name, spec, lambda at: body_at(solid, at, settings), size, least_size or solid.usual_size
     )
     body = body_at(solid, trial.size, settings)
-    _check_adjustments(name, spec, body, trial)
+    fitted = {face: cut.setting for face, cut in trial.cuts.items()}
+    check_placement(name, groups, fitted, body, trial.size, spec.deepest, profile.width)
     pockets = {
         landing: tuple(
             pocket
@@ -105,14 +86,14 @@ def engrave(
         for places, _ in groups
         for landing, spots in places.spots.items()
     }
-    notes += [*_lettering_notes(faces, settings, lettering), *growth, *_cut_notes(spec, trial)]
+    notes += [*growth, *_cut_notes(spec, trial)]
     fine = {face: found for face, cut in trial.cuts.items() if (found := fine_spots(cut, profile))}
     notes += detail_notes(fine, profile)
-    heights = [cut.setting.scale for face, cut in trial.cuts.items() if face.kind in LABEL_KINDS]
+    height = min((setting.height for setting in fitted.values()), default=inf)
     facts = {
         "fit": settings.fit,
         "meets_profile": not fine,
-        "label_height_mm": round(min(heights), 2) if heights else None,
+        "label_height_mm": round(height, 2) if height < inf else None,
         "fine_detail": [
             detail_entry(index, face, fine[face])
             for index, face in enumerate(faces)
@@ -126,17 +107,15 @@ def engrave(
         for spot in spots
         for each in fine.get(faces[landing], ())
     )
-    if settings.d4_artwork == "centre" and can_centre(solid, faces):
-        notes.append(
-            "artwork stands once, in the centre of a face: it is rolled when it is upright"
-        )
+    in_order = [pockets[landing] for landing in range(len(faces))]
+    complete, frame_width = finished(in_order, solid, body, spec.deepest, settings)
     return Engraving(
         trial.size,
         body,
         depth,
-        tuple(pockets[landing] for landing in range(len(faces))),
+        complete,
         tuple(trial.cuts[face].setting.degrees if face in trial.cuts else 0.0 for face in faces),
-        min((cut.widths.narrowest for cut in trial.cuts.values()), default=inf),
+        min([frame_width, *(cut.widths.narrowest for cut in trial.cuts.values())]),
         tuple(notes),
         spots_on_flats,
         facts,
@@ -147,17 +126,6 @@ def body_at(solid: Solid, size: float, settings: Settings) -> Body:
     edge = Edge(settings.edge)
     radius = 0.0 if edge is Edge.SHARP else settings.radius or solid.rounding * size
     return Body(solid.form.scaled(size), edge, radius)
-
-
-def _artworks(faces: Sequence[Face]) -> tuple[dict[Face, Drawing], list[str]]:
-    paths = {face: face.svg for face in faces if face.svg is not None}
-    if not paths:
-        return {}, []
-    from dicegen.marks.artwork import load_artwork
-
-    loaded = {path: load_artwork(path) for path in dict.fromkeys(paths.values())}
-    notes = [f"{path.name}: {note}" for path, art in loaded.items() for note in art.notes]
-    return {face: loaded[path].drawing for face, path in paths.items()}, notes
 
 
 def _move(cut: Cut, places: Places, spot: Spot, size: float) -> tuple[Floats, Floats]:
@@ -172,50 +140,20 @@ def _placed(cut: Cut, places: Places, spot: Spot, size: float) -> Iterator[Pocke
         yield replace(pocket, flat=spot.flat, outline=pocket.outline.moved(*move), floor=sloped)
 
 
-def _check_depths(faces: Sequence[Face], depth: float, profile: Profile) -> None:
-    face = min(faces, key=lambda face: face.depth or depth)
-    if (face.depth or depth) < profile.depth:
-        where = f" on the face {named(face)}" if face.depth else ""
+def _depths(faces: Sequence[Face], usual: float) -> list[tuple[float, Face]]:
+    return [(depth_of(face, mark, usual), face) for face in faces for mark in face.marks or [None]]
+
+
+def _check_depths(faces: Sequence[Face], usual: float, profile: Profile) -> None:
+    depth, face = min(_depths(faces, usual), key=lambda each: each[0])
+    if depth < profile.depth:
+        where = f" on the face {named(face)}" if depth != usual else ""
         raise CannotBeMet(
-            f"a depth of {face.depth or depth:g} mm{where} is too shallow "
-            f"for the {profile.name} profile",
+            f"a depth of {depth:g} mm{where} is too shallow for the {profile.name} profile",
             f"Use {profile.depth:g} mm or more, or another --profile",
             "depth",
             code="unprintable",
         )
-
-
-def _check_adjustments(name: str, spec: EngravingSpec, body: Body, trial: Trial) -> None:
-    """A face's own scale and offset may use up its border, but not leave its room."""
-    for places, members in spec.groups:
-        moved = [f for family in members for f in family.faces if f.scale > 1 or any(f.offset)]
-        rooms = places.rooms(body, trial.size, spec.deepest, spec.profile.width) if moved else []
-        for face in moved:
-            most = floor(100 * trial.cuts[face].setting.most_scale(rooms) + 1e-6) / 100
-            if face.scale > most:
-                cures = [f"a scale of at most {most:g}"] * (most >= 0.5)
-                cures += ["a smaller offset"] * any(face.offset)
-                raise CannotBeMet(
-                    f"cannot make {quoted(name)} at {trial.size:g} mm: the "
-                    f"{'offset' if any(face.offset) else 'scale'} of {named(face)} "
-                    "takes its mark off the face",
-                    f"Give it {', or '.join(cures)}",
-                    "faces",
-                    code="does-not-fit",
-                )
-
-
-def _lettering_notes(
-    faces: Sequence[Face], settings: Settings, lettering: Lettering
-) -> Iterator[str]:
-    font = lettering.font
-    texts = [face.text for face in faces if face.kind in (Kind.NUMERAL, Kind.TEXT)]
-    if not font.bundled and (symbols := dict.fromkeys(borrowed("".join(texts), font))):
-        yield f"{font.name} has no {listed(symbols)}, so the bundled symbol font stands in"
-    if texts and font.weight is not None and settings.font_weight is None:
-        yield f"{font.name} is set at weight {font.weight:g}; --font-weight chooses another"
-    if settings.six_nine != lettering.six_nine and lettering.barred_labels & set(texts):
-        yield "6 and 9 have a bar, since a dot would be counted with the rank"
 
 
 def _cut_notes(spec: EngravingSpec, trial: Trial) -> Iterator[str]:
@@ -230,10 +168,6 @@ def _cut_notes(spec: EngravingSpec, trial: Trial) -> Iterator[str]:
         yield f"{' and '.join(repairs)} for the {spec.profile.name} profile"
     if steeper := [named(cut.setting.face) for cut in cuts if cut.steeper]:
         yield f"fine strokes of {listed(steeper)} have less than {spec.draft:g} degrees of draft"
-    cut_short = [
-        cut.pockets[0].depth
-        for cut in cuts
-        if cut.pockets[0].depth < (cut.setting.face.depth or spec.depth)
-    ]
-    if cut_short:
-        yield f"the spherical pips are {min(cut_short):g} mm deep, the most that their width allows"
+    bowls = [pocket.depth for cut in cuts if cut.shallower for pocket in cut.pockets if pocket.bowl]
+    if bowls:
+        yield f"the spherical pips are {min(bowls):g} mm deep, the most that their width allows"

@@ -1,6 +1,7 @@
 """A fitted mark as pockets in millimetres, measured against the profile."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
 from math import floor, inf, radians, tan
@@ -13,12 +14,14 @@ from dicegen.cad.mesh_kernel import pocket_outlines
 from dicegen.core.errors import quoted
 from dicegen.core.face_syntax import write_face
 from dicegen.core.faces import Face, Kind
+from dicegen.core.mark import Mark
 from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
 from dicegen.engraving.placement import Places
 from dicegen.engraving.slivers import SLIVER, crosses, without_slivers
-from dicegen.marks.compose import Lettering
-from dicegen.marks.layout import Family, Setting
+from dicegen.marks.compose import PICTURES, Lettering
+from dicegen.marks.families import Family, Setting
+from dicegen.marks.figure import Part
 from dicegen.marks.measure import Widths, widths
 from dicegen.marks.outline import DRAFTING_TOLERANCE, Circle, Drawing, flattened, placed
 
@@ -48,7 +51,7 @@ class Cut(NamedTuple):
     """A face's pockets in mm, centred and upright, on no flat yet. Widths are as printed.
 
     `drawn` has the widths before any repair. `steeper` is set where detail is too fine for the
-    whole draft.
+    whole draft, and `shallower` where spherical pips are too small for the whole depth.
     """
 
     setting: Setting
@@ -56,6 +59,7 @@ class Cut(NamedTuple):
     widths: Widths
     drawn: Widths | None = None
     steeper: bool = False
+    shallower: bool = False
 
     def meets(self, profile: Profile) -> bool:
         return bool(self.pockets) and self.widths.narrowest >= profile.width
@@ -74,30 +78,46 @@ def may_meet(spec: EngravingSpec, setting: Setting) -> bool:
     return _at_floor(spec, setting).narrowest + slack >= spec.profile.width
 
 
-def cut_of(spec: EngravingSpec, setting: Setting, to_keep: bool = False) -> Cut:
+def cut_of(
+    spec: EngravingSpec, setting: Setting, to_keep: bool = False, drawn: Widths | None = None
+) -> Cut:
     """It has no pockets if they cannot be made, or if it is plainly too fine and not `to_keep`."""
-    face, slope = setting.face, inset(spec, setting.face)
-    cut = Cut(setting, [], _at_floor(spec, setting))
+    cut = Cut(setting, [], _at_floor(spec, setting), drawn)
     if not (to_keep or may_meet(spec, setting)):
         return cut
-    pockets = []
-    for part in setting.figure.parts:
-        scale, shift = part[1] * setting.scale, part[2] * setting.scale
-        pockets.append(
-            Pocket(-1, part[0].moved(np.eye(2) * scale, shift), face.depth or spec.depth)
-        )
-    found = _widths_of(spec, setting, pockets)
-    if found.narrowest < SLIVER or _crosses(spec, setting):
+    pockets = [_pocket(spec, setting, part) for part in setting.figure.parts]
+    known = drawn is None and _is_own(spec, setting)
+    found = _widths_of(spec, setting, pockets, known)
+    if found.narrowest < SLIVER or not (known or all(_is_clean(*g) for g in _glyphs(setting))):
         pockets = without_slivers(pockets)
         found = _measured(pockets)
-    if not slope:
+    if not inset(spec, setting.face):
         return cut._replace(pockets=pockets, widths=found)
     from dicegen.engraving.slopes import sloped
 
-    fine = to_keep and found.narrowest < spec.profile.width + 2 * slope
-    if (drafted := sloped(pockets, slope, found, setting.scale, fine)) is None:
+    fine = to_keep and min(found.stroke, (drawn or found).stroke) < spec.profile.width
+    if (drafted := sloped(pockets, spec.draft, found, setting.scale, fine)) is None:
         return cut._replace(widths=Widths(0.0, found.gap))
-    return Cut(setting, drafted.pockets, _measured(drafted.pockets), steeper=drafted.steeper)
+    return Cut(setting, drafted.pockets, _measured(drafted.pockets), drawn, drafted.steeper)
+
+
+def depth_of(face: Face, mark: Mark | None, usual: float) -> float:
+    return (mark.depth if mark else None) or face.depth or usual
+
+
+def _pocket(spec: EngravingSpec, setting: Setting, part: Part) -> Pocket:
+    face, mark = setting.face, part.mark
+    return Pocket(
+        -1,
+        part.region.moved(np.eye(2) * (part.scale * setting.scale), part.shift * setting.scale),
+        depth_of(face, mark, spec.depth),
+        bowl=_is_bowl(spec, mark),
+        material=spec.settings.material_of((mark.colour if mark else None) or face.colour),
+    )
+
+
+def _is_bowl(spec: EngravingSpec, mark: Mark | None) -> bool:
+    return spec.bowls and mark is not None and mark.kind is Kind.PIPS
 
 
 def _at_floor(spec: EngravingSpec, setting: Setting) -> Widths:
@@ -105,10 +125,12 @@ def _at_floor(spec: EngravingSpec, setting: Setting) -> Widths:
     return Widths(max(stroke, 0.0), setting.widths.gap)
 
 
-def _widths_of(spec: EngravingSpec, setting: Setting, pockets: Sequence[Pocket]) -> Widths:
+def _widths_of(
+    spec: EngravingSpec, setting: Setting, pockets: Sequence[Pocket], known: bool
+) -> Widths:
     """On the outlines of the mesh. Glyphs that stand well apart are measured once for a die."""
     drawn, clear = setting.widths, spec.profile.width + 2 * CHORD_TOLERANCE
-    if _is_own(spec, setting.face) and drawn.narrowest >= clear:
+    if known and drawn.narrowest >= clear:
         return drawn
     if drawn.gap < spec.profile.width + CHORD_TOLERANCE:
         return _measured(pockets)
@@ -118,21 +140,16 @@ def _widths_of(spec: EngravingSpec, setting: Setting, pockets: Sequence[Pocket])
     )
 
 
-def _crosses(spec: EngravingSpec, setting: Setting) -> bool:
-    return not _is_own(spec, setting.face) and any(
-        _crosses_alone(*each) for each in _glyphs(setting)
-    )
-
-
-def _is_own(spec: EngravingSpec, face: Face) -> bool:
+def _is_own(spec: EngravingSpec, setting: Setting) -> bool:
     """Chords narrow pips and the bundled numerals by their tolerance at most."""
-    return face.kind is Kind.PIPS or (face.kind is Kind.NUMERAL and spec.lettering.font.bundled)
+    own = (Kind.PIPS, Kind.NUMERAL) if spec.lettering.font.bundled else (Kind.PIPS,)
+    return setting.face.kind in own and spec.lettering.numerals == "arabic"
 
 
 def _glyphs(setting: Setting) -> list[tuple[Drawing, float]]:
     """The regions that were placed together, with their scale in mm."""
-    runs = groupby(setting.figure.parts, lambda part: (part[1], *part[2]))
-    return [(tuple(part[0] for part in run), key[0] * setting.scale) for key, run in runs]
+    runs = groupby(setting.figure.parts, lambda part: (part.scale, *part.shift))
+    return [(tuple(part.region for part in run), key[0] * setting.scale) for key, run in runs]
 
 
 def _measured(pockets: Sequence[Pocket]) -> Widths:
@@ -147,8 +164,8 @@ def _measured_alone(drawing: Drawing, scale: float, reach: float) -> Widths:
 
 
 @lru_cache(maxsize=256)
-def _crosses_alone(drawing: Drawing, scale: float) -> bool:
-    return crosses(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
+def _is_clean(drawing: Drawing, scale: float) -> bool:
+    return not crosses(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
 
 
 def _least(found: Sequence[Widths]) -> Widths:
@@ -156,29 +173,33 @@ def _least(found: Sequence[Widths]) -> Widths:
 
 
 def inset(spec: EngravingSpec, face: Face) -> float:
-    if spec.bowls and face.kind is Kind.PIPS:
-        return 0.0
-    return (face.depth or spec.depth) * tan(radians(spec.draft))
+    """How far inside its rim the floor of the face's deepest sloping pocket lies."""
+    depths = (depth_of(face, mark, spec.depth) for mark in face.marks if not _is_bowl(spec, mark))
+    return max(depths, default=0.0) * tan(radians(spec.draft))
 
 
 def with_floors(spec: EngravingSpec, cuts: list[Cut]) -> list[Cut] | Fault:
     """Spherical pips stop short of the depth where their walls would be too steep."""
-    if not spec.bowls or cuts[0].setting.face.kind is not Kind.PIPS:
+    if not spec.bowls:
         return cuts
     steepest = tan(radians(90 - spec.draft) / 2)
+
+    def floored(pocket: Pocket) -> Pocket:
+        if not (pocket.bowl and isinstance(circle := pocket.outline.outer, Circle)):
+            return pocket
+        return replace(pocket, depth=min(pocket.depth, floor(100 * circle.radius * steepest) / 100))
+
     bowled = []
     for cut in cuts:
-        circle = cut.pockets[0].outline.outer
-        assert isinstance(circle, Circle)
-        depth = min(cut.pockets[0].depth, floor(100 * circle.radius * steepest) / 100)
-        if depth < spec.profile.depth:
+        pockets = list(map(floored, cut.pockets))
+        if (depth := min(pocket.depth for pocket in pockets)) < spec.profile.depth:
             return Fault(
                 f"the spherical pips of {named(cut.setting.face)} can be only {depth:g} mm deep, "
                 f"and the {spec.profile.name} profile needs {spec.profile.depth:g}",
                 "pip_floor",
             )
-        bowls = [Pocket(-1, pocket.outline, depth, bowl=True) for pocket in cut.pockets]
-        bowled.append(cut._replace(pockets=bowls))
+        shallow = any(a.depth < b.depth for a, b in zip(pockets, cut.pockets, strict=True))
+        bowled.append(cut._replace(pockets=pockets, shallower=shallow))
     return bowled
 
 
@@ -191,12 +212,14 @@ def too_narrow(spec: EngravingSpec, cut: Cut) -> Fault:
         f"{f'{width:g}' if width else 'under 0.01'} mm{' at its floor' if drafted else ''}, "
         f"and the {spec.profile.name} profile needs {spec.profile.width:g}"
     )
-    if face.scale < 1:
+    if cut.setting.zoom < 1:
         return Fault(cause, "scale")
     if drafted:
         return Fault(cause, "draft")
-    if face.kind in (Kind.ARTWORK, Kind.PIPS):
-        return Fault(cause, face.kind.value)
+    if face.kind is Kind.PIPS:
+        return Fault(cause, "pips")
+    if any(mark.kind in PICTURES for mark in face.marks):
+        return Fault(cause, "artwork")
     return Fault(cause, "size" if spec.lettering.font.bundled else "font")
 
 

@@ -23,8 +23,9 @@ def without_slivers(pockets: Sequence[Pocket]) -> list[Pocket]:
     """A last resort, for detail that no printer shows: it joins what touches, as polygons."""
     marks: dict[tuple[float, int], list[Pocket]] = {}
     for pocket in pockets:
-        marks.setdefault((pocket.depth, pocket.material), []).append(pocket)
-    return [
+        if not pocket.bowl:
+            marks.setdefault((pocket.depth, pocket.material), []).append(pocket)
+    return [pocket for pocket in pockets if pocket.bowl] + [
         replace(alike[0], outline=region)
         for alike in marks.values()
         for region in _joined(tuple(pocket.outline for pocket in alike))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import radians, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -19,13 +20,17 @@ class Sloped(NamedTuple):
 
 
 def sloped(
-    pockets: Sequence[Pocket], inset: float, least: Widths, scale: float, may_steepen: bool
+    pockets: Sequence[Pocket], degrees: float, least: Widths, scale: float, may_steepen: bool
 ) -> Sloped | None:
-    """Floors `inset` mm inside their rims, in a mark `scale` mm tall. None if one falls apart."""
+    """The pockets of a mark `scale` mm tall, with floors; or None if a floor falls apart."""
     found, steeper = [], False
     up, down, origin = np.eye(2) * scale, np.eye(2) / scale, (0, 0)
     narrowest = Widths(least.stroke / scale, least.gap / scale)
     for pocket in pockets:
+        if pocket.bowl:
+            found.append(pocket)
+            continue
+        inset = pocket.depth * tan(radians(degrees))
         region = pocket.outline.moved(down, origin)
         levels = drafted(region, inset / scale, narrowest)
         if levels is None:

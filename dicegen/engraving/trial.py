@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicegen.cad.blueprint import CHORD_TOLERANCE
 from dicegen.core.errors import CannotBeMet
-from dicegen.core.faces import Face, Kind
+from dicegen.core.faces import Face
 from dicegen.engraving.placement import BORDERS, Places
 from dicegen.engraving.pockets import (
     Cut,
@@ -19,22 +19,25 @@ from dicegen.engraving.pockets import (
     too_narrow,
     with_floors,
 )
-from dicegen.marks.layout import Family, Setting, lay_out
+from dicegen.marks.families import Family, Setting, Weights
+from dicegen.marks.layout import lay_out
+from dicegen.marks.likeness import made_alike
 from dicegen.marks.weight import AS_DRAWN, Weight
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body
 
+# A label is legible if it is this many mm high, and this many of the profile's widths.
+_LEAST_HEIGHT = 2.5
+_LEAST_HEIGHT_IN_WIDTHS = 5
 _MOST_REPAIRS = 3
 # How much smaller a mark is expected to be set, for each unit that its finest detail lacks.
 _SHRINKAGE = 0.7
 # Where the profile's width is more than this share of a mark, --fit strict grows the die.
 _MOST_STRICT_WEIGHT = 0.17
-# A label is legible if it is this many mm high, and this many of the profile's widths.
-_LEAST_HEIGHT = 2.5
-_LEAST_HEIGHT_IN_WIDTHS = 5
-LABEL_KINDS = (Kind.NUMERAL, Kind.TEXT)
+# Shares of the full repair to settle for, where that would make a label too low.
+_LIGHTER = (0.75, 0.5, 0.0)
 
-_Setter = Callable[[int, Weight], list[Setting]]
+_Setter = Callable[[int, Weights], list[Setting]]
 
 
 class Trial(NamedTuple):
@@ -53,14 +56,22 @@ def try_size(spec: EngravingSpec, body: Body, size: float) -> Trial:
         except CannotBeMet as blunt:
             return Trial(size, {}, Fault(blunt.problem, "radius"))
         if families and not all(map(len, rooms)):
-            cause = f"pockets {spec.deepest:g} mm deep would meet under the edges"
-            return Trial(size, {}, Fault(cause, "depth"))
+            return Trial(size, {}, _no_room(spec, places, body, size))
         for family in families:
             found = _try_family(spec, family, _setter(spec, family, places, rooms, body, size))
             if isinstance(found, Fault):
                 return Trial(size, {}, found)
             cuts |= {cut.setting.face: cut for cut in found}
     return Trial(size, cuts)
+
+
+def _no_room(spec: EngravingSpec, places: Places, body: Body, size: float) -> Fault:
+    if all(map(len, places.rooms(body, size, spec.deepest, 0))):
+        if spec.settings.frame != "none":
+            return Fault("its faces leave no room for a mark inside a frame", "frame")
+        if spec.settings.relief:
+            return Fault("its faces leave no room for a mark in a panel", "relief")
+    return Fault(f"pockets {spec.deepest:g} mm deep would meet under the edges", "depth")
 
 
 def _setter(
@@ -73,11 +84,11 @@ def _setter(
 ) -> _Setter:
     bordered: dict[int, list[Floats]] = {}
 
-    def set_marks(border: int, weight: Weight) -> list[Setting]:
+    def set_marks(border: int, weights: Weights) -> list[Setting]:
         if border not in bordered:
             width = spec.profile.width
             bordered[border] = places.bordered(rooms, body, size, BORDERS[border], width)
-        return lay_out(family, spec.lettering, weight, bordered[border], size, places.may_turn)
+        return lay_out(family, spec.lettering, weights, bordered[border], size, places.may_turn)
 
     return set_marks
 
@@ -86,64 +97,76 @@ def _try_family(spec: EngravingSpec, family: Family, set_marks: _Setter) -> list
     """As drawn if that meets the profile, within either border; and else repaired."""
     # Like dice are to give a symbol one size, whatever is on their other faces.
     for border in range(len(BORDERS))[-1 if family.kind == "symbols" else 0 :]:
-        settings = set_marks(border, AS_DRAWN)
-        if not all(setting.scale for setting in settings):
-            fault: Fault | None = Fault("its faces leave no room for a mark", "size")
-        elif not (fault := _too_small(spec, settings)) and all(may_meet(spec, s) for s in settings):
-            cuts = [cut_of(spec, setting) for setting in settings]
+        drawn = set_marks(border, AS_DRAWN)
+        fault = _too_small(spec, drawn)
+        if not fault and all(may_meet(spec, setting) for setting in drawn):
+            cuts = [cut_of(spec, setting) for setting in drawn]
             if all(cut.meets(spec.profile) for cut in cuts):
                 return with_floors(spec, cuts)
     if fault:
         return fault
     if spec.rough and not spec.strict:
         return []
-    cuts = _repaired(spec, family, settings, lambda weight: set_marks(border, weight))
+    cuts = _repaired(spec, family, drawn, lambda weights: set_marks(border, weights))
     failing = [cut for cut in cuts if not (cut.meets(spec.profile) if spec.strict else cut.pockets)]
     if failing:
         return too_narrow(spec, min(failing, key=lambda cut: cut.widths.narrowest))
-    return _too_small(spec, [cut.setting for cut in cuts]) or with_floors(spec, cuts)
+    return with_floors(spec, cuts)
 
 
 def _repaired(
     spec: EngravingSpec,
     family: Family,
     drawn: Sequence[Setting],
-    set_marks: Callable[[Weight], list[Setting]],
+    set_marks: Callable[[Weights], list[Setting]],
 ) -> list[Cut]:
     """A repaired mark is larger, so it is set smaller, and may then need a little more repair."""
-    width = spec.profile.width
-    too_heavy = spec.strict and width > _MOST_STRICT_WEIGHT * min(s.scale for s in drawn)
+    width, to_keep = spec.profile.width, not spec.strict
+    too_heavy = spec.strict and width > _MOST_STRICT_WEIGHT * min(each.scale for each in drawn)
     if too_heavy or not spec.settings.thicken or family.kind in ("pips", "braille"):
-        return [cut_of(spec, setting, to_keep=not spec.strict) for setting in drawn]
+        return [cut_of(spec, setting, to_keep) for setting in drawn]
 
-    def weight_for(setting: Setting, shrinkage: float) -> Weight:
-        gap = width + 2 * CHORD_TOLERANCE
-        return Weight(gap + 2 * inset(spec, setting.face), gap).at(setting.scale / shrinkage)
+    def cuts_at(weights: Weights) -> list[Cut]:
+        pairs = zip(set_marks(weights), drawn, strict=True)
+        return [cut_of(spec, each, to_keep, before.widths) for each, before in pairs if each.scale]
 
-    lacking = max((width - setting.widths.narrowest) / setting.scale for setting in drawn)
-    settings, shrinkage, weight = drawn, 1 + _SHRINKAGE * max(lacking, 0), AS_DRAWN
-    for _ in range(_MOST_REPAIRS):
-        weight = max(weight, *(weight_for(setting, shrinkage) for setting in settings)).stepped()
-        settings, shrinkage = set_marks(weight), 1.0
-        cuts = [cut_of(spec, setting, to_keep=not spec.strict) for setting in settings]
+    lacking = max((width - each.widths.narrowest) / each.scale for each in drawn)
+    shrinkage = 1 + _SHRINKAGE * max(lacking, 0)
+    weights = {each.face: _weight(spec, each.face, each.scale / shrinkage) for each in drawn}
+    for repairs_left in reversed(range(_MOST_REPAIRS)):
+        cuts = cuts_at(weights)
+        short = [cut.setting for cut in cuts if not cut.meets(spec.profile)]
         # More weight helps only where the last was reached.
-        if not any(
-            not cut.meets(spec.profile) and cut.setting.figure.widths.narrowest > 0.9 * weight.gap
-            for cut in cuts
-        ):
+        short = [s for s in short if s.figure.widths.narrowest > 0.9 * weights[s.face].gap]
+        if not short or not repairs_left:
             break
-        weight = weight.at(1 / 1.01)
-    return [cut._replace(drawn=before.widths) for cut, before in zip(cuts, drawn, strict=True)]
+        for each in short:
+            heavier = weights[each.face].at(0.99).stepped()
+            weights[each.face] = max(heavier, _weight(spec, each.face, each.scale))
+    if alike := made_alike([each.figure for each in drawn], [cut.setting.figure for cut in cuts]):
+        weights |= {drawn[index].face: AS_DRAWN for index in alike}
+        cuts = cuts_at(weights)
+    for share in _LIGHTER:
+        if cuts and not _too_small(spec, [cut.setting for cut in cuts]):
+            break
+        cuts = cuts_at({face: weight.times(share) for face, weight in weights.items()})
+    return cuts
+
+
+def _weight(spec: EngravingSpec, face: Face, scale: float) -> Weight:
+    gap = spec.profile.width + 2 * CHORD_TOLERANCE
+    return Weight(gap + 2 * inset(spec, face), gap).at(scale).stepped()
 
 
 def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None:
+    if not all(setting.scale for setting in settings):
+        return Fault("its faces leave no room for a mark", "size")
     least = max(_LEAST_HEIGHT, _LEAST_HEIGHT_IN_WIDTHS * spec.profile.width)
-    small = [s for s in settings if s.face.kind in LABEL_KINDS and s.scale < least]
-    if spec.strict or not small:
+    worst = min(settings, key=lambda label: (label.height, -len(label.face.text)))
+    if spec.strict or worst.height >= least:
         return None
-    worst = min(small, key=lambda label: (label.scale, -len(label.face.text)))
     return Fault(
-        f"the label {named(worst.face)} would be {floor(10 * worst.scale) / 10:g} mm high, "
+        f"the label {named(worst.face)} would be {floor(10 * worst.height) / 10:g} mm high, "
         f"and needs {least:g} to be legible",
-        "scale" if worst.face.scale < 1 else "size",
+        "scale" if worst.zoom < 1 else "size",
     )

@@ -182,11 +182,12 @@ def _relaxed(
     forces = weights * springs.stiffness * step[index]
     kept = 1 - np.repeat(ties, 2) * step
     here = ahead = moves.view(float)
-    for _ in range(_STEPS):
+    for done in range(_STEPS):
         lacking = springs.goal - np.einsum("ij,ij->j", ahead[index], weights)
         np.maximum(lacking[two_way:], 0, out=lacking[two_way:])
         moved = kept * ahead + np.bincount(flat, (forces * lacking).ravel(), size)
         moves = moved.view(complex)
         moves *= farthest / np.maximum(np.abs(moves), farthest)
-        here, ahead = moved, moved + _MOMENTUM * (moved - here)
+        # Contacts only push, so speed that is gathered early would carry a stroke too far.
+        here, ahead = moved, moved + min(max(done - 2, 0) / (done + 1), _MOMENTUM) * (moved - here)
     return moves

@@ -30,16 +30,11 @@ class Weight(NamedTuple):
     def stepped(self) -> "Weight":
         return Weight(*(each and _STEP ** ceil(log(each, _STEP) - 1e-6) for each in self))
 
-    @property
-    def added(self) -> float:
-        return 0.0
+    def times(self, share: float) -> "Weight":
+        return Weight(self.stroke * share, self.gap * share)
 
 
 AS_DRAWN = Weight()
-
-
-class Blurred(Exception):
-    """Never raised."""
 
 
 def weighted(drawing: Drawing, weight: Weight) -> Figure:
@@ -65,5 +60,4 @@ def _finest(drawing: Drawing) -> Weight:
 def _repaired(drawing: Drawing, weight: Weight) -> Figure:
     from dicegen.marks.repair import repaired
 
-    drawing, measured = repaired(drawing, *weight)
-    return Figure.of(drawing)._replace(widths=measured)
+    return Figure.of(*repaired(drawing, *weight))
