@@ -66,9 +66,13 @@ class Revolved:
 
 @dataclass(frozen=True, eq=False)
 class Hull:
-    """The convex hull of some points. Only STEP needs its faces, which are slow to find."""
+    """The convex hull of some points. Only STEP needs its faces, which are slow to find.
+
+    One that `rests_on` a flat enters it only as far as a mesh needs to join them.
+    """
 
     vertices: Floats
+    rests_on: int | None = None
 
 
 Primitive: TypeAlias = Polyhedron | Hull | Sphere | Revolved
@@ -114,7 +118,8 @@ class Blueprint:
     """The parts of one file, and the closed surfaces and tunnels that they should add up to.
 
     The placed parts are enlarged by `scale` about the file's origin. `inlay` asks for a second
-    object that fills the pockets, and gives the colours of body and inlay as `#rrggbb`.
+    object that fills the pockets, and gives the colour of each material as `#rrggbb`. `colours`
+    are the same, for the faces of a die whose marks have colours of their own and no inlay.
     `finished` is the die that remains once supports are removed and the material has shrunk,
     where that is not what is printed.
     """
@@ -125,6 +130,7 @@ class Blueprint:
     scale: float = 1.0
     inlay: tuple[str, ...] | None = None
     finished: Blueprint | None = None
+    colours: tuple[str, ...] | None = None
 
     def to_file(self, part: Part) -> Floats:
         """The matrix that carries a part's coordinates to the file's."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from dicegen.cad.blueprint import Blueprint, Part
+from dicegen.cad.blueprint import BODY, MARKS, Blueprint, Part
 from dicegen.cad.survey import PocketSurvey, SolidSurvey
 from dicegen.core.errors import CannotBeMet
 from dicegen.shapes.forms import Ball
@@ -43,12 +43,12 @@ def build_step(blueprint: Blueprint, name: str) -> StepResult:
     from dicegen.cad.brep.step import step_bytes
     from dicegen.cad.brep.survey import survey_pockets, survey_solid
 
-    pieces, pockets = [], []
-    for part in blueprint.parts:
-        bare = kernel.engraved_solid(part)
-        pockets.append(survey_pockets(bare, part.body.form) if part.body else [])
-        pieces.append(kernel.finished(bare, part, blueprint.to_file(part)))
-    shape = kernel.whole_shape(pieces)
+    built = [kernel.built_part(part, blueprint.to_file(part)) for part in blueprint.parts]
+    pockets = [
+        survey_pockets(each.bare, part.body.form) if part.body else []
+        for each, part in zip(built, blueprint.parts, strict=True)
+    ]
+    shape = kernel.whole_shape([each.placed for each in built])
     written = cache(lambda: step_bytes(shape, name))
     if any(map(_needs_booleans, blueprint.parts)):
         from dicegen.cad.brep.step_import import import_step
@@ -57,14 +57,22 @@ def build_step(blueprint: Blueprint, name: str) -> StepResult:
         solid = survey_solid(import_step(written()))
     else:
         solid = survey_solid(shape)
-    if blueprint.inlay is None:
-        return StepResult(written(), solid, pockets)
-    from dicegen.cad.brep.step_assembly import Component, assembly_bytes
+    if blueprint.inlay:
+        from dicegen.cad.brep.step_assembly import Component, assembly_bytes
 
-    inlay = kernel.inlay_shape(blueprint)
-    components = [
-        Component(f"{name} body", shape, blueprint.inlay[0]),
-        Component(f"{name} inlay", inlay, blueprint.inlay[1]),
-    ]
-    filling = survey_solid(inlay)
-    return StepResult(assembly_bytes(components, name), solid, pockets, filling)
+        inlays = kernel.inlay_shapes(blueprint)
+        components = [Component(f"{name} body", shape, blueprint.inlay[BODY])]
+        for material, inlay in inlays.items():
+            colour = blueprint.inlay[material]
+            title = f"{name} inlay" if material == MARKS else f"{name} inlay {colour}"
+            components.append(Component(title, inlay, colour))
+        filling = survey_solid(kernel.whole_shape(list(inlays.values())))
+        return StepResult(assembly_bytes(components, name), solid, pockets, filling)
+    if colours := blueprint.colours:
+        from dicegen.cad.brep.step_colours import coloured
+
+        materials = [material for each in built for material in each.face_materials()]
+        faces = [None if material == BODY else colours[material] for material in materials]
+        text = coloured(written().decode("ascii"), [colours[BODY]] * solid.solids, faces)
+        return StepResult(text.encode("ascii"), solid, pockets)
+    return StepResult(written(), solid, pockets)

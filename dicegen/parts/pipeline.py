@@ -1,9 +1,10 @@
 """The third stage of the pipeline: from plans to printed parts."""
 
 from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 
-from dicegen.cad.blueprint import Blueprint
+from dicegen.cad.blueprint import MARKS, Blueprint
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
 from dicegen.parallel.mapping import in_processes
@@ -38,13 +39,24 @@ def _planned_and_built(whole: SetPlan, job: tuple[int, Plan | None]) -> BuiltGro
 
 def build_group(group: GroupPlan) -> BuiltGroup:
     main = group.parts[0]
-    parts = tuple(PrintedPart(part, build_model(part.name, part.blueprint)) for part in group.parts)
+    parts = tuple(
+        PrintedPart(part, build_model(part.name, _in_colour(part))) for part in group.parts
+    )
     blank = next((part.model for part in parts if part.plan.role is Role.BLANK), None)
     if main.blueprint is group.dice[0].blueprint:
         return BuiltGroup((BuiltDie(group.dice[0], parts[0].model, blank),), parts)
     dice = [BuiltDie(die, build_model(die.die.name, die.blueprint), blank) for die in group.dice]
     _validate_moving_parts(main, dice)
     return BuiltGroup(tuple(dice), parts)
+
+
+def _in_colour(part: PartPlan) -> Blueprint:
+    """Only marks with colours of their own make a part coloured."""
+    blueprint, colours = part.blueprint, part.settings.colours
+    if all(pocket.material == MARKS for piece in blueprint.parts for pocket in piece.pockets):
+        return blueprint
+    finished = blueprint.finished and replace(blueprint.finished, colours=colours)
+    return replace(blueprint, colours=colours, finished=finished)
 
 
 def _validate_moving_parts(part: PartPlan, rings: list[BuiltDie]) -> None:

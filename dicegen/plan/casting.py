@@ -4,8 +4,7 @@ from dicegen.cad.blueprint import Blueprint, Part
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import write_face
 from dicegen.plan.die import Plan
-from dicegen.plan.face_options import _highest as highest_faces
-from dicegen.plan.face_options import _showing as faces_showing
+from dicegen.plan.face_options import faces_showing, highest_faces
 from dicegen.plan.parts import PartPlan, Role
 from dicegen.plan.print_setup import enlarged, supported
 from dicegen.shapes.arrays import rigid

@@ -54,13 +54,14 @@ def on_fins(name: str, part: Part, proud: float) -> Supported:
     fixed = props.pin(lowest, _DOWN, _POST_RADIUS, _TIP_DEPTH)
     for ridge in held:
         fixed += props.fin(ridge.start, ridge.end, ridge.outward, width, _TIP_DEPTH - proud / 6)
-    pins = Pins(body.form, placement)
+    pins, to_body = Pins(body.form, placement), np.linalg.inv(placement)
     # The marks' tips are known without a boolean, so the first try is usually the last.
     pins.hold(island_tips(engraved_mesh(part).placed(placement), on_marks=True))
     for _ in range(_MOST_TRIES):
-        pieces = [*fixed, *pins.pieces()]
-        in_body = (carried(p, np.linalg.inv(placement)) for p in [*pieces, props.raft(pieces)])
-        supported = replace(part, placement=placement, added=(*part.added, *map(Hull, in_body)))
+        pieces = [*map(Hull, fixed), *pins.pieces()]
+        pieces.append(Hull(props.raft([piece.vertices for piece in pieces])))
+        in_body = (replace(piece, vertices=carried(piece.vertices, to_body)) for piece in pieces)
+        supported = replace(part, placement=placement, added=(*part.added, *in_body))
         written = whole_mesh(supported).placed(placement).as_written().without_collapsed()
         found = survey(written)
         if found.overused_edges or found.degenerate_triangles:

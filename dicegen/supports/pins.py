@@ -1,31 +1,35 @@
 """Pins under the tips that would start in mid-air. Points are in the file's coordinates."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from dicegen.cad.blueprint import Hull
 from dicegen.shapes.arrays import Floats, frames, unit
 from dicegen.shapes.forms import Form
 from dicegen.supports import props
 
 # In mm.
 _RADIUS, _LEAST_RADIUS = 0.2, 0.04
-# In mm: how far a pin enters a corner of a bumper or of a curved side, where it harms no mark.
+# In mm: how far a pin enters a corner, where it harms no mark.
 _CORNER_DEPTH = 0.1
 _UP = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass
 class _Pin:
+    """It stands on a `flat`, or else on a corner of a bumper or of a curved side."""
+
     tip: Floats
     outward: Floats
-    on_face: bool
+    flat: int | None
     radius: float = _RADIUS
 
     @property
     def contact(self) -> Floats:
         """Uphill of the tip, so that most of the pin is on the face and little over the mark."""
-        if not self.on_face:
+        if self.flat is None:
             return self.tip
         uphill = unit(_UP - self.outward[2] * self.outward + 1e-9 * frames(self.outward)[1])
         return self.tip + self.radius / 2 * uphill
@@ -54,9 +58,12 @@ class Pins:
             if contacts and np.linalg.norm(tip - contacts, axis=1).min() < 0.65 * _RADIUS:
                 continue
             heights = self._normals @ tip - self._offsets
-            outward, height = self._normals[heights.argmax()], heights.max()
-            on_face = bool(abs(height) < 1e-4)
-            self._pins.append(_Pin(tip - on_face * height * outward, outward, on_face))
+            flat = int(heights.argmax())
+            outward = self._normals[flat]
+            if abs(heights[flat]) < 1e-4:
+                self._pins.append(_Pin(tip - heights[flat] * outward, outward, flat))
+            else:
+                self._pins.append(_Pin(tip, outward, None))
             contacts.append(self._pins[-1].contact)
 
     def open_mark(self, bubble: Floats) -> bool:
@@ -66,7 +73,7 @@ class Pins:
         near = [
             pin
             for pin in self._pins
-            if pin.on_face and np.linalg.norm(bubble - pin.contact, axis=1).min() < 1.5 * pin.radius
+            if np.linalg.norm(bubble - pin.contact, axis=1).min() < 1.5 * pin.radius
         ]
         for pin in near:
             pin.radius = max(0.55 * pin.radius, _LEAST_RADIUS)
@@ -77,14 +84,8 @@ class Pins:
         for pin in self._pins:
             pin.radius *= 1.013
 
-    def pieces(self) -> list[Floats]:
-        return [
-            piece
-            for pin in self._pins
-            for piece in props.pin(
-                pin.contact,
-                pin.outward,
-                pin.radius,
-                props.PIN_DEPTH if pin.on_face else _CORNER_DEPTH,
-            )
-        ]
+    def pieces(self) -> Iterator[Hull]:
+        for pin in self._pins:
+            depth = _CORNER_DEPTH if pin.flat is None else props.PIN_DEPTH
+            head, post = props.pin(pin.contact, pin.outward, pin.radius, depth)
+            yield from (Hull(head, pin.flat), Hull(post))

@@ -3,10 +3,22 @@
 Pockets are joined to their flats by shared edges: booleans would take about 60 times as long.
 """
 
+from dataclasses import dataclass
+from typing import Any
+
 import numpy as np
 from OCP.BRepTools import BRepTools
 
-from dicegen.cad.blueprint import CHORD_TOLERANCE, Addition, Blueprint, Carved, Part, Pocket
+from dicegen.cad.blueprint import (
+    BODY,
+    CHORD_TOLERANCE,
+    Addition,
+    Blueprint,
+    Carved,
+    Hull,
+    Part,
+    Pocket,
+)
 from dicegen.cad.brep import topology
 from dicegen.cad.brep.bodies import body_solid, primitive_solid
 from dicegen.cad.brep.pockets import filling_solid
@@ -16,21 +28,44 @@ from dicegen.shapes.arrays import Floats
 from dicegen.shapes.forms import Form
 
 
+@dataclass(frozen=True, eq=False)
+class BuiltPart:
+    """`bare` is the engraved body in its own coordinates, and `placed` the part in the file's.
+
+    `sunk` has the material of each surface of a pocket, and `whole` is `placed` before it moved.
+    """
+
+    bare: Shape | None
+    whole: Shape
+    placed: Shape
+    sunk: dict[Any, int]
+
+    def face_materials(self) -> list[int]:
+        surfaces = map(topology.surface_of, topology.faces(self.whole))
+        return [self.sunk.get(surface, BODY) for surface in surfaces]
+
+
 def blueprint_shape(blueprint: Blueprint) -> Shape:
     """Everything in the blueprint, in the file's coordinates."""
-    parts = blueprint.parts
-    return whole_shape([finished(engraved_solid(p), p, blueprint.to_file(p)) for p in parts])
+    return whole_shape([built_part(p, blueprint.to_file(p)).placed for p in blueprint.parts])
 
 
-def inlay_shape(blueprint: Blueprint) -> Shape:
-    """A solid for each pocket, in the file's coordinates."""
-    fillings = [
-        topology.placed(filling_solid(part.body.form, pocket), blueprint.to_file(part))
-        for part in blueprint.parts
-        for pocket in part.pockets
-        if part.body
-    ]
-    return whole_shape(fillings)
+def built_part(part: Part, to_file: Floats) -> BuiltPart:
+    sunk: dict[Any, int] = {}
+    bare = _engraved_solid(part, sunk) if part.body else None
+    whole = _with_additions(bare, part)
+    return BuiltPart(bare, whole, topology.placed(whole, to_file), sunk)
+
+
+def inlay_shapes(blueprint: Blueprint) -> dict[int, Shape]:
+    """For each material, a solid for each of its pockets, in the file's coordinates."""
+    fillings: dict[int, list[Shape]] = {}
+    for part in blueprint.parts:
+        for pocket in part.pockets:
+            assert part.body is not None
+            solid = topology.placed(filling_solid(part.body.form, pocket), blueprint.to_file(part))
+            fillings.setdefault(pocket.material, []).append(solid)
+    return {material: whole_shape(fillings[material]) for material in sorted(fillings)}
 
 
 def whole_shape(parts: list[Shape]) -> Shape:
@@ -38,11 +73,22 @@ def whole_shape(parts: list[Shape]) -> Shape:
     return found[0] if len(found) == 1 else topology.compound(found)
 
 
-def finished(bare: Shape | None, part: Part, to_file: Floats | None = None) -> Shape:
-    """The part with its added solids and voids, in the file's coordinates."""
-    first, *others = [bare] * (bare is not None) + list(map(_added_solid, part.added))
-    whole = topology.cut(topology.fused(first, others), list(map(primitive_solid, part.voids)))
-    return topology.placed(whole, part.placement if to_file is None else to_file)
+def _with_additions(bare: Shape | None, part: Part) -> Shape:
+    resting, solids = [], []
+    for added in part.added:
+        if isinstance(added, Hull) and added.rests_on is not None and part.body:
+            resting.append(_resting_solid(added.vertices, part.body.form, added.rests_on))
+        else:
+            solids.append(_added_solid(added))
+    if resting:
+        bare = topology.glued(bare, topology.fused(resting[0], resting[1:]))
+    first, *others = solids if bare is None else [bare, *solids]
+    return topology.cut(topology.fused(first, others), list(map(primitive_solid, part.voids)))
+
+
+def _resting_solid(corners: Floats, form: Form, flat: int) -> Shape:
+    depths = np.maximum(form.offsets[flat] - corners @ form.normals[flat], 0)
+    return primitive_solid(Hull(corners + depths[:, None] * form.normals[flat]))
 
 
 def _added_solid(added: Addition) -> Shape:
@@ -51,14 +97,13 @@ def _added_solid(added: Addition) -> Shape:
     return primitive_solid(added)
 
 
-def engraved_solid(part: Part) -> Shape | None:
-    """The bare die in the body's coordinates, if the part has a body."""
-    if part.body is None:
-        return None
+def _engraved_solid(part: Part, sunk: dict[Any, int]) -> Shape:
+    """The bare die in the body's coordinates. Its pockets' surfaces are added to `sunk`."""
+    assert part.body is not None
     form, pockets, skin = part.body.form, part.pockets_by_flat(), []
     for face in topology.faces(body_solid(part.body)):
         flat = _flat_of(face, form)
-        skin += _engraved(face, form, flat, pockets[flat]) if flat in pockets else [face]
+        skin += _engraved(face, form, flat, pockets[flat], sunk) if flat in pockets else [face]
     return topology.solid_of(skin)
 
 
@@ -71,7 +116,9 @@ def _flat_of(face: Shape, form: Form) -> int:
     return flat if same else -1
 
 
-def _engraved(face: Shape, form: Form, flat: int, pockets: list[Pocket]) -> list[Shape]:
+def _engraved(
+    face: Shape, form: Form, flat: int, pockets: list[Pocket], sunk: dict[Any, int]
+) -> list[Shape]:
     """The flat with its holes, the islands inside them, and the pockets' walls and floors."""
     skin: list[Shape] = []
     lands = [[topology.wires(face)[0]]]
@@ -82,6 +129,7 @@ def _engraved(face: Shape, form: Form, flat: int, pockets: list[Pocket]) -> list
         for piece in topology.faces(filling_solid(form, pocket)):
             if _flat_of(piece, form) != flat:
                 skin.append(piece.Reversed())
+                sunk[topology.surface_of(piece)] = pocket.material
                 continue
             outer = BRepTools.OuterWire_s(piece) if len(outlines) > 1 else None
             for wire in topology.wires(piece):

@@ -15,10 +15,9 @@ from OCP.XCAFDoc import XCAFDoc_DocumentTool
 
 from dicegen.cad.brep import topology
 from dicegen.cad.brep.step import configure, step_string, step_text
+from dicegen.cad.brep.step_colours import coloured
 from dicegen.cad.brep.topology import Shape
 
-_SOLID = re.compile(r"^(#\d+) = (?:MANIFOLD_SOLID_BREP|BREP_WITH_VOIDS)\(", re.MULTILINE)
-_CONTEXT = re.compile(r"^(#\d+) = \( GEOMETRIC_REPRESENTATION_CONTEXT\(3\)", re.MULTILINE)
 _USAGE = re.compile(r"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\()\s*'\d+'")
 
 
@@ -52,38 +51,5 @@ def assembly_bytes(components: Sequence[Component], name: str) -> bytes:
     numbers = count(1)
     step = _USAGE.sub(lambda _: f"'{next(numbers)}'", step)
     colours = [c.colour for c in components for _ in topology.solids(c.shape)]
-    step = _coloured(step, colours)
+    step = coloured(step, colours)
     return re.sub(r"'name-(\d+)'", lambda found: names[int(found[1])], step).encode("ascii")
-
-
-def _coloured(step: str, colours: Sequence[str]) -> str:
-    """Give each solid its colour. OpenCASCADE would list them in the order of memory addresses."""
-    lines: list[str] = []
-    last = max(map(int, re.findall(r"^#(\d+) =", step, re.MULTILINE)))
-
-    def entity(text: str) -> str:
-        lines.append(f"#{last + len(lines) + 1} = {text};\n")
-        return f"#{last + len(lines)}"
-
-    styles = {}
-    for colour in dict.fromkeys(colours):
-        channels = ",".join(f"{channel / 255:.6f}" for channel in bytes.fromhex(colour[1:]))
-        style = entity(f"COLOUR_RGB('',{channels})")
-        for wrapper in (
-            "FILL_AREA_STYLE_COLOUR('',{})",
-            "FILL_AREA_STYLE('',({}))",
-            "SURFACE_STYLE_FILL_AREA({})",
-            "SURFACE_SIDE_STYLE('',({}))",
-            "SURFACE_STYLE_USAGE(.BOTH.,{})",
-            "PRESENTATION_STYLE_ASSIGNMENT(({}))",
-        ):
-            style = entity(wrapper.format(style))
-        styles[colour] = style
-    items = ",\n  ".join(
-        entity(f"STYLED_ITEM('color',({styles[colour]}),{solid})")
-        for solid, colour in zip(_SOLID.findall(step), colours, strict=True)
-    )
-    context = _CONTEXT.findall(step)[0]
-    entity(f"MECHANICAL_DESIGN_GEOMETRIC_PRESENTATION_REPRESENTATION('',({items}),{context})")
-    data, end, rest = step.rpartition("ENDSEC;")
-    return data + "".join(lines) + end + rest

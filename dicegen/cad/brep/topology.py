@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, TypeAlias
 
 import numpy as np
-from OCP.BOPAlgo import BOPAlgo_BOP, BOPAlgo_CUT, BOPAlgo_FUSE
+from OCP.BOPAlgo import BOPAlgo_BOP, BOPAlgo_CUT, BOPAlgo_FUSE, BOPAlgo_GlueShift
 from OCP.BRep import BRep_Builder, BRep_Tool
 from OCP.BRepAdaptor import BRepAdaptor_Surface
 from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing, BRepBuilderAPI_Transform
@@ -22,6 +22,7 @@ from OCP.TopAbs import (
     TopAbs_WIRE,
 )
 from OCP.TopExp import TopExp_Explorer
+from OCP.TopLoc import TopLoc_Location
 from OCP.TopoDS import TopoDS, TopoDS_Compound, TopoDS_Face, TopoDS_Shell, TopoDS_Solid, TopoDS_Wire
 
 from dicegen.shapes.arrays import Floats, frames
@@ -78,6 +79,11 @@ def plane_of(face: Shape) -> tuple[Floats, float] | None:
     return normal, float(normal @ position.Location().Coord())
 
 
+def surface_of(face: Shape) -> Any:
+    """The same object for every piece into which a boolean splits the face."""
+    return BRep_Tool.Surface_s(face, TopLoc_Location())
+
+
 def wire(border: Iterable[Shape]) -> Shape:
     """A closed wire from edges that already share their vertices."""
     builder, closed = BRep_Builder(), TopoDS_Wire()
@@ -132,6 +138,11 @@ def fused(shape: Shape, others: list[Shape]) -> Shape:
     return _boolean(BOPAlgo_FUSE, shape, others)
 
 
+def glued(shape: Shape, other: Shape) -> Shape:
+    """The union of solids that only touch. It is spared the slow crossing of curved faces."""
+    return _boolean(BOPAlgo_FUSE, shape, [other], touching=True)
+
+
 def cut(shape: Shape, tools: list[Shape]) -> Shape:
     return _boolean(BOPAlgo_CUT, shape, tools)
 
@@ -143,13 +154,17 @@ def placed(shape: Shape, placement: Floats) -> Shape:
     return BRepBuilderAPI_Transform(shape, move, True).Shape()
 
 
-def _boolean(operation: Any, shape: Shape, tools: list[Shape]) -> Shape:
+def _boolean(operation: Any, shape: Shape, tools: list[Shape], touching: bool = False) -> Shape:
     if not tools:
         return shape
     boolean = BOPAlgo_BOP()
     boolean.SetOperation(operation)
     # Boxes that turn with the faces keep most pocket walls out of the work: 15 times as fast.
     boolean.SetUseOBB(True)
+    boolean.SetCheckInverted(False)
+    boolean.SetToFillHistory(False)
+    if touching:
+        boolean.SetGlue(BOPAlgo_GlueShift)
     boolean.AddArgument(shape)
     for tool in tools:
         boolean.AddTool(tool)

@@ -36,7 +36,7 @@ def _cone_volume(face: Shape) -> float:
 
 
 def _flux(face: Shape) -> float | None:
-    """For a plane or a wall bounded by lines and whole chains of Béziers; else None."""
+    """For a plane or a wall bounded by lines and chains of Béziers; else None."""
     border = topology.edges(face)
     if plane := topology.plane_of(face):
         normal, doubled_area = gp_XYZ(*plane[0].tolist()), 0.0
@@ -62,10 +62,13 @@ def _sweep(curve: Any, direction: Any) -> float | None:
     if curve.GetType() != GeomAbs_BSplineCurve:
         return None
     spline = curve.BSpline()
-    degree, spans = spline.Degree(), spline.NbKnots() - 1
-    whole = abs(last - first - spline.LastParameter() + spline.FirstParameter()) < 1e-9
-    if not whole or spline.IsRational() or degree not in _SWEEP:
+    degree = spline.Degree()
+    if spline.IsRational() or degree not in _SWEEP:
         return None
+    if abs(last - first - spline.LastParameter() + spline.FirstParameter()) > 1e-9:
+        spline = spline.Copy()
+        spline.Segment(first, last)
+    spans = spline.NbKnots() - 1
     if spline.NbPoles() != degree * spans + 1:
         return None
     poles = np.array([spline.Pole(index + 1).Coord() for index in range(spline.NbPoles())])
