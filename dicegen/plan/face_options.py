@@ -118,6 +118,3 @@ def _check_colours_are_used(dice: DiceSet, with_logos: list[Die]) -> None:
                     "symbol_colours",
                     code="unknown-name",
                 )
-
-
-_highest, _showing = highest_faces, faces_showing
