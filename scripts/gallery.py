@@ -1,11 +1,10 @@
-"""Draw the manual's galleries of every shape and every kind of mark.
+"""Draw the manual's gallery of every shape.
 
 python scripts/gallery.py [FOLDER]
 """
 
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from PIL import Image, ImageDraw
@@ -19,37 +18,13 @@ from dicegen.shapes.arrays import turn
 from dicegen.shapes.catalogue import SHAPES
 
 COLUMNS, PITCH, PICTURE, CAPTION = 6, 250, 214, 62
-ARTWORK = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
-<g fill="none" stroke="black" stroke-width="2" stroke-linecap="round">
-<circle cx="12" cy="4.5" r="2.5"/><path d="M12 7v15M8 11h8M4 14a8 8 0 0 0 16 0"/></g></svg>"""
 
 
 def shapes():
     """Each is a title, a line under it, the faces, the options, and the face to show on top."""
     for name, shape in SHAPES.items():
-        for labels in shape.examples:
+        for labels in shape.examples[: 1 if name == "antiprism" else None]:
             yield name, f"d{labels}", f"1..{labels}", {"shape": name}, labels - 1
-
-
-def marks(artwork):
-    for title, faces, top in (
-        ("signs and decimals", "-1,-0.5,0,0.5,1,1.5", 1),
-        ("fractions", "1/6,1/3,1/2,2/3,5/6,1", 4),
-        ("four digits", "0000..9000..1000", 7),
-        ("words", "HIT,MISS,GO HOME", 2),
-        ("rank dots", "6:5,8:5,4:3,10:3,2:1,12:1", 1),
-    ):
-        yield title, faces, faces, {}, top
-    yield "symbols", "suits, star and skull", "♠,♥,♦,♣,★,☠", {}, 0
-    pips = [f"pips:{count}" for count in range(1, 7)]
-    kites, centre = {"shape": "deltoidal-icositetrahedron"}, {"d4_artwork": "centre"}
-    yield "spherical pips", "--pip-floor spherical", ",".join(pips), {"pip_floor": "spherical"}, 4
-    yield "pips on any face", "d3 --pips", ",".join(pips[:3]), kites, 2
-    yield "a dot for 6 and 9", "--six-nine dot", "0..9", {"six_nine": "dot"}, 9
-    yield "roll again", "reroll, --edge sharp", "1..7,reroll", {"edge": "sharp"}, 7
-    yield "artwork", "--edge chamfer", f"1..5,svg:{artwork}", {"edge": "chamfer"}, 5
-    four = f"1..3,svg:{artwork}"
-    yield "artwork on a d4", "--d4-artwork centre", four, {"shape": "tetrahedron", **centre}, 3
 
 
 def view_of(plan, top):
@@ -74,7 +49,7 @@ def draw(entries, path):
         colours = die_colours(die.plan.style, row)
         picture = render(die.model.mesh, view_of(die.plan, top), PICTURE, colours)
         page.paste(picture, (x - PICTURE // 2, y), picture)
-        line += f"  ·  {die.plan.engraving.size:g} mm"
+        line += f"  ·  {die.plan.engraving.size:g} mm, {die.plan.facts['across_mm']:.0f} across"
         pen.text((x, y + PICTURE + 2), title, INK, type_face(18), "ma")
         pen.text((x, y + PICTURE + 26), line, FAINT_INK, type_face(15), "ma")
     page.save(path, optimize=True)
@@ -85,7 +60,3 @@ if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     draw(list(shapes()), folder / "shapes.png")
-    with TemporaryDirectory() as scratch:
-        anchor = Path(scratch) / "anchor.svg"
-        anchor.write_text(ARTWORK)
-        draw(list(marks(anchor)), folder / "marks.png")

@@ -15,6 +15,8 @@ def format_1_proportions(faces: Sequence[Face], style: Style) -> Style:
     """Options for one die, to go over its own. `style` is the die's options over the set's."""
     if style.shape == "shard":
         return _shard()
+    if style.shape == "prism" and len(faces) > 16:
+        return Style(length=1.2, cap=0.5)
     if style.shape == "flat-prism" and len(faces) > 4 and style.length is None:
         return Style(length=_flat_prism_length(len(faces)))
     if style.shape == "flattened-octahedron" and 10 % len(faces) == 0 and style.cut is None:

@@ -100,7 +100,7 @@ def _tile(
         if all(dist((x, y), other) > 2.5 * radius for other in rings):
             rings.append([x, y])
             box = (x - radius, y - radius, x + radius, y + radius)
-            draw.ellipse(box, outline=_ring_ink(colours[BODY]), width=4)
+            draw.ellipse(box, outline=_ring_ink(colours[BODY]), width=5)
     return tile.reduce(_OVERSAMPLING)
 
 

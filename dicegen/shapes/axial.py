@@ -26,10 +26,12 @@ def prism(sides: int, length: float | None = None, cap: float | None = None) -> 
     """The crystal: a long die with pointed caps."""
     apothem, around = 0.5, ring(sides)
     length, exact_length = _chosen(length, 1.2 * max(1, np.tan(np.pi / sides)))
-    cap, caps, distance = _cap("prism", around, apothem, exact_length, cap)
+    # A prism of many sides is long, so its caps are kept lower.
+    margin = _CAP_MARGIN if sides <= 16 else 1.12
+    cap, caps, distance = _cap("prism", around, apothem, exact_length, cap, margin)
     normals = np.vstack([sloped(around, 0), caps, caps * [1, 1, -1]])
     form = Polyhedron.from_planes(normals, np.repeat([apothem, distance, distance], sides))
-    usual = {3: 12, 4: 12, 5: 15, 6: 14}.get(sides, max(16, round(1.35 * sides)))
+    usual = {3: 12, 4: 12, 5: 15, 6: 14}.get(sides, _prism_size(sides))
     return solid_of("prism", form, usual, 0.05, range(sides), {"length": length, "cap": cap})
 
 
@@ -42,11 +44,11 @@ def antiprism(sides: int, length: float | None = None, cap: float | None = None)
         raise _too_short("barrel", length, shortest)
     radius = 1 / np.sqrt((1 + inward) ** 2 - ((1 - inward) / exact_length) ** 2)
     lean = radius * (1 - inward) / exact_length * (-1) ** np.arange(sides)
-    cap, caps, distance = _cap("barrel", around, radius * inward, exact_length, cap)
+    cap, caps, distance = _cap("barrel", around, radius * inward, exact_length, cap, _CAP_MARGIN)
     caps[1::2, 2] *= -1
     normals = np.vstack([np.column_stack([around, lean]), caps])
     form = Polyhedron.from_planes(normals, np.repeat([radius * (1 + inward) / 2, distance], sides))
-    usual = max(14, round(1.15 * sides))
+    usual = size_for(sides, 1.15, 14)
     return solid_of("antiprism", form, usual, 0.04, range(sides), {"length": length, "cap": cap})
 
 
@@ -58,7 +60,7 @@ def flat_prism(faces: int, length: float | None = None) -> Solid:
         length = round(float(even), 3)
     normals = np.vstack([sloped(ring(sides), 0), [[0, 0, 1], [0, 0, -1]]])
     form = Polyhedron.from_planes(normals, [0.5] * sides + [length / 2] * 2)
-    usual = 12 if sides == 3 else max(16, round(1.35 * sides))
+    usual = 12 if sides == 3 else _prism_size(sides)
     return solid_of("flat-prism", form, usual, 0.05, proportions={"length": length})
 
 
@@ -99,6 +101,18 @@ def sloped(around: Floats, slope: float) -> Floats:
     return np.column_stack([around, np.full(len(around), slope)])
 
 
+def size_for(faces: int, each: float, least: int) -> int:
+    """A usual size, with `each` mm for a face. A die of over 120 grows only as its marks need."""
+    return max(least, round(each * min(faces, 120)))
+
+
+def _prism_size(sides: int) -> int:
+    """Wide enough for numerals that meet the general profile, or if that is unhandy, to be read."""
+    # With an odd number of sides, each has two marks.
+    each = 1.7 if sides % 2 else 1.57
+    return min(size_for(sides, each, 16), size_for(sides, 0.9 * each, 28))
+
+
 def _of_length(
     shape: str, upper: Floats, lower: Floats, slope: float, length: float | None
 ) -> Solid:
@@ -118,16 +132,16 @@ def _double_cone(
     form = Polyhedron.from_planes(
         np.vstack([sloped(upper, slope), sloped(lower, -slope)]), 0.5 * np.hypot(1, slope)
     )
-    usual = round(max(float(np.interp(faces, [10, 14, 22], [16, 18, 22])), 0.69 * faces))
+    usual = size_for(faces, 0.69, round(float(np.interp(faces, [10, 14, 22], [16, 18, 22]))))
     return solid_of(shape, form, usual, min(0.05, 0.9 / usual), proportions=proportions)
 
 
 def _cap(
-    name: str, around: Floats, apothem: float, length: float, given: float | None
+    name: str, around: Floats, apothem: float, length: float, given: float | None, margin: float
 ) -> tuple[float, Floats, float]:
     """The height and the planes of a pyramid, on the upper end, that the die cannot rest on."""
     balancing = apothem**2 / (length / 2)
-    cap, exact_cap = _chosen(given, _CAP_MARGIN * balancing)
+    cap, exact_cap = _chosen(given, margin * balancing)
     if exact_cap < LEAST_CAP_MARGIN * balancing:
         raise CannotBeMet(
             f"a {name} with a length of {length:.3g} could rest on caps as low as {cap:g}, "

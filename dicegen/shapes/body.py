@@ -53,7 +53,7 @@ class Body:
         """The greatest distance between two of its points."""
         form = self.form
         if isinstance(form, Ball):
-            return 2 * form.radius
+            return float(2 * form.radius)
         rounded = self.edge is Edge.ROUND
         if isinstance(form, Disc):
             on_flat, on_side, centre = 2 * np.hypot(*self.rim(0).T)

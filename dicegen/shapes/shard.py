@@ -9,14 +9,14 @@ import numpy as np
 
 from dicegen.core.errors import CannotBeMet
 from dicegen.shapes.arrays import ring
-from dicegen.shapes.axial import LEAST_CAP_MARGIN, sloped
+from dicegen.shapes.axial import LEAST_CAP_MARGIN, size_for, sloped
 from dicegen.shapes.forms import Polyhedron
 from dicegen.shapes.solid import Solid, solid_of
 
-_USUAL_CAP, _USUAL_MARGIN = 0.8, 1.1
+_USUAL_MARGIN = 1.1
 # A pyramid that cannot rest on its cap is three times as long as it is wide. Many faces need a
 # wide base, so their pyramid is cut short by a tip.
-_TAPER_BY_SIDES = {6: 1.0, 8: 0.75, 12: 0.65, 20: 0.45}
+_TAPER_BY_SIDES = {6: 1.0, 8: 0.75, 12: 0.6, 20: 0.2}
 # The tip's height over its apothem.
 _TIP_PITCH = 0.7
 
@@ -43,13 +43,15 @@ def shard(
         normals.append(sloped(around, -1 / _TIP_PITCH))
         offsets.append(apothem * (1 - taper) + (length - centre) / _TIP_PITCH)
     form = Polyhedron.from_planes(np.vstack(normals), np.repeat(offsets, sides))
-    usual = max(10 if sides == 4 else 12, round(1.15 * sides))
+    usual = size_for(sides, 1.35, 10 if sides == 4 else 12)
     proportions = {"length": length, "cap": cap, "taper": taper}
     return solid_of("shard", form, usual, 0.05, range(sides), proportions)
 
 
 def _length_and_cap(length: float | None, cap: float | None, taper: float) -> tuple[float, float]:
     """What is not given is the least that tips the die off its cap."""
+    # About the cap that makes the whole die shortest.
+    usual_cap = round(min(0.8, 0.59 + 0.35 * taper), 2)
 
     def shortest(cap: float) -> float | None:
         return _least(lambda length: _margin(length, cap, taper) >= _USUAL_MARGIN)
@@ -60,18 +62,18 @@ def _length_and_cap(length: float | None, cap: float | None, taper: float) -> tu
         return next((cap for cap in caps if _margin(length, cap, taper) >= _USUAL_MARGIN), None)
 
     if length is None:
-        cap = cap or _USUAL_CAP
+        cap = cap or usual_cap
         if found := shortest(cap):
             return found, cap
-        remedy, field = f"Use --cap {_USUAL_CAP:g}", "cap"
+        remedy, field = f"Use --cap {usual_cap:g}", "cap"
     else:
-        cap = cap or lowest(length) or _USUAL_CAP
+        cap = cap or lowest(length) or usual_cap
         if _margin(length, cap, taper) >= LEAST_CAP_MARGIN:
             return length, cap
         if found := lowest(length):
             remedy, field = f"Use --cap {found:g}", "cap"
         else:
-            remedy, field = f"Use --length {shortest(_USUAL_CAP):g} or more", "length"
+            remedy, field = f"Use --length {shortest(usual_cap):g} or more", "length"
     raise CannotBeMet(
         f"a shard with a cap of {cap:g}{f' and a length of {length:g}' if length else ''} "
         "could rest on its cap, which gives no result",
