@@ -99,7 +99,7 @@ def judge_engraving(
             narrowest[what] = min(narrowest[what], width)
             if width < least:
                 finding = _Finding(_face_name(flat, expected), width)
-                findings.setdefault((what, spoilt), []).append(finding)
+                findings.setdefault((what, spoilt and not expected.fine_detail), []).append(finding)
     for what, width in narrowest.items():
         verdict.measures[f"narrowest_{what}_mm"] = round(width, 3) if isfinite(width) else None
     verdict.measures["engraved_faces"] = len(marks)
