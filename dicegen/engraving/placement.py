@@ -23,7 +23,6 @@ _CENTRE_SHARE = 0.42
 _FRAME_PADDING = 0.12
 # In widths of the profile: a slender face has this much less border, as it can spare none.
 _SLENDER_SAVING = 0.5
-_PLAIN = Finish()
 
 
 class Border(NamedTuple):
@@ -104,7 +103,7 @@ def can_centre(solid: Solid, faces: Sequence[Face]) -> bool:
 
 
 def places_on(
-    solid: Solid, faces: Sequence[Face], centre_artwork: bool, finish: Finish = _PLAIN
+    solid: Solid, faces: Sequence[Face], centre_artwork: bool, finish: Finish
 ) -> list[Places]:
     """The landings, in groups whose marks are fitted to the same rooms."""
     spots = {index: way.spots for index, way in enumerate(solid.landings)}

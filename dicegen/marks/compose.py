@@ -34,8 +34,6 @@ class Lettering:
     """
 
     font: Font
-    barred_labels: frozenset[str] = frozenset()
-    barred_ranks: frozenset[str] = frozenset()
     ranks_are_numerals: bool = False
     six_nine: str = "bar"
     dice: tuple[tuple[Face, ...], ...] = field(default=(), compare=False)
@@ -124,7 +122,7 @@ def draw(
     spacing = labels.Spacing(lettering.letter_spacing, arrangement.width)
     match mark.kind:
         case Kind.PIPS:
-            return dots.pips(mark.dots, arrangement.pips)
+            return dots.pips(mark.dots, arrangement.pips, weight.gap)
         case Kind.ARTWORK | Kind.ICON:
             return weighted(picture, weight)
         case Kind.REROLL:

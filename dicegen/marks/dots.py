@@ -1,7 +1,7 @@
 """Pips and rank dots."""
 
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,9 +46,9 @@ class Pattern(Enum):
     ROWS = "rows"
 
 
-@cache
-def pips(count: int, pattern: Pattern) -> Figure:
-    """Round the origin, with neighbours at least 1 apart."""
+@lru_cache(maxsize=256)
+def pips(count: int, pattern: Pattern, gap: float = 0.0) -> Figure:
+    """Round the origin, with neighbours at least 1 apart. They shrink to leave the `gap`."""
     if pattern is Pattern.GRID and count in _MANY_COLUMNS:
         columns = enumerate(_MANY_COLUMNS[count], start=-1)
         centres = np.array([(x, y) for x, tall in columns for y in np.linspace(1.5, -1.5, tall)])
@@ -63,7 +63,7 @@ def pips(count: int, pattern: Pattern) -> Figure:
     else:
         centres = _rows((_LONG_ROWS if pattern is Pattern.ROWS else _TRIANGLE_ROWS)[count])
         centres -= centres.mean(axis=0)
-    return dots_at(centres, _PIP_RADIUS)
+    return dots_at(centres, float(np.clip((1 - gap) / 2, 0.25, _PIP_RADIUS)))
 
 
 @lru_cache(maxsize=256)

@@ -83,9 +83,6 @@ class Setting(NamedTuple):
         within = (scale_within(room, points, self._centre(i)) for i, room in enumerate(rooms))
         return min(within) / self.fit.scale
 
-    def most_scale(self, rooms: Sequence[Floats]) -> float:
-        return self.most_zoom(rooms)
-
     def placement(self, room: int, axes: Floats, origin: Floats) -> tuple[Floats, Floats]:
         """The turn and shift onto a flat, in a room of that kind with these axes and origin."""
         return axes.T @ turn(self.degrees + self.face.rotation), origin + self._centre(room) @ axes

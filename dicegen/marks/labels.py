@@ -1,14 +1,17 @@
 """A label as a figure: a numeral, a stacked fraction, or words on one line or several."""
 
+from contextlib import suppress
 from functools import lru_cache
 from itertools import combinations, pairwise
+from string import digits
 from typing import NamedTuple
 
 import numpy as np
 
+from dicegen.core.errors import BadInput
 from dicegen.marks.figure import GAP, Figure
 from dicegen.marks.fonts import Font
-from dicegen.marks.outline import Contour, Drawing, Region
+from dicegen.marks.outline import Contour, Drawing, Region, bounds
 from dicegen.marks.typesetting import blocks
 from dicegen.marks.weight import Weight, weighted
 
@@ -16,6 +19,7 @@ BAR_THICKNESS = 0.15
 _FRACTION_SCALE = 0.68
 _LINE_GAP = 0.28
 _MOST_LINES = 3
+_LOWEST_DIGITS, _LOW_DIGITS = 0.3, 0.88
 # Letters never come closer than this, however tightly they are spaced.
 _TIGHTEST = 0.03
 
@@ -77,8 +81,10 @@ def minus_sign(font: Font) -> str:
 @lru_cache(maxsize=2048)
 def line(text: str, font: Font, weight: Weight, spacing: Spacing = _USUAL) -> Figure:
     """The text 1 tall, with the origin where the eye puts its centre."""
+    tall = 1 / _digit_height(font) if _is_number(text) else 1.0
+    wide = tall * spacing.width
     whole, *others = (
-        weighted(_condensed(drawing, spacing.width), weight).moved((x * spacing.width, y))
+        weighted(_stretched(drawing, wide, tall), weight).moved((x * wide, y * tall))
         for drawing, x, y in blocks(text, font)
     )
     gap = max(GAP + spacing.letters, weight.gap, _TIGHTEST)
@@ -99,15 +105,33 @@ def line(text: str, font: Font, weight: Weight, spacing: Spacing = _USUAL) -> Fi
 
 @lru_cache(maxsize=512)
 def bar(length: float, weight: Weight) -> Figure:
-    x, y = length / 2, max(BAR_THICKNESS, weight.gap) / 2
+    x, y = length / 2, max(BAR_THICKNESS, weight.stroke) / 2
     return Figure.of((Region(Contour.polygon([(-x, -y), (x, -y), (x, y), (-x, y)])),))
 
 
 @lru_cache(maxsize=512)
-def _condensed(drawing: Drawing, width: float) -> Drawing:
-    if width == 1:
+def _stretched(drawing: Drawing, wide: float, tall: float) -> Drawing:
+    if wide == tall == 1:
         return drawing
-    return tuple(region.moved(np.diag([width, 1.0]), (0, 0)) for region in drawing)
+    return tuple(region.moved(np.diag([wide, tall]), (0, 0)) for region in drawing)
+
+
+def _is_number(text: str) -> bool:
+    return any(c in digits for c in text) and not any(map(str.isalpha, text))
+
+
+@lru_cache(maxsize=8)
+def _digit_height(font: Font) -> float:
+    """Some fonts' digits are far lower than their capitals, and are enlarged to be 1 tall."""
+    if font.bundled:
+        return 1.0
+    tallest = 0.0
+    for digit in digits:
+        # A digit that cannot be drawn is refused only where a face shows it.
+        with suppress(BadInput):
+            low, high = bounds(blocks(digit, font)[0].drawing)
+            tallest = max(tallest, float(high[1] - low[1]))
+    return tallest if _LOWEST_DIGITS < tallest < _LOW_DIGITS else 1.0
 
 
 def _before(left: Figure, fraction: Figure, gap: float) -> Figure:

@@ -9,18 +9,13 @@ from unicodedata import category
 
 import numpy as np
 
-from dicegen.core.faces import Face, Kind
+from dicegen.core.faces import Kind
 from dicegen.marks.braille import CELL_HEIGHT
 from dicegen.marks.compose import Arrangement, Content, Lettering, compose, draw
-from dicegen.marks.contents import Contents
 from dicegen.marks.dots import Pattern, pips
-from dicegen.marks.families import Family as Family
-from dicegen.marks.families import Setting as Setting
-from dicegen.marks.families import Weights, weight_of
-from dicegen.marks.families import families as families_of
+from dicegen.marks.families import Family, Setting, Weights, weight_of
 from dicegen.marks.figure import Figure, hull_of
 from dicegen.marks.fitting import Fit, fit, is_slender, runs_long_way
-from dicegen.marks.fonts import load_font
 from dicegen.marks.symbols import lay_out_symbols
 from dicegen.marks.weight import AS_DRAWN, Weight
 from dicegen.shapes.arrays import Floats, ring, turn
@@ -36,8 +31,8 @@ _ONE_LINE_GAIN = 1.25
 _PATTERN_GAIN = 1.15
 _CONDENSED_GAIN = 1.06
 _CONDENSED_WIDTHS = (0.86, 0.74)
-# Words lower than this many mm are condensed, even where none is longer than the others.
-_LOW_WORDS = 3.0
+# Words, and numerals whose digits are wider than this, are condensed if lower than so many mm.
+_WIDE_DIGIT, _LOW_LABEL = 0.87, 3.3
 # A word is long if it is this much wider than its die's median word.
 _LONG_WORD = 1.3
 # Pips on a grid are as large as those of an ordinary d6, however few they are.
@@ -93,15 +88,14 @@ class _Fitter(NamedTuple):
             return found if found.scale == CELL_HEIGHT else Fit(0.0, ())
         return fit(footprint, self.rooms, min(largest, at_most))
 
+    def is_wide(self, batch: _Batch) -> bool:
+        digits = max(map(_length, batch.contents))
+        width = float(np.ptp(self._composed(batch)[1][:, 0]))
+        return self.kind == "words" or width > _WIDE_DIGIT * max(digits, 2)
+
     def _composed(self, batch: _Batch) -> tuple[list[Figure], Floats]:
         weights = tuple(weight_of(content.face, self.weights) for content in batch.contents)
         return _composed(self.kind, batch, self.lettering, weights)
-
-
-def families(faces: Sequence[Face], artworks: object) -> list[Family]:
-    """The families of a die that stands alone."""
-    contents = Contents(faces, Lettering(load_font(None)))
-    return families_of(contents.of(faces), contents.symbols(16))
 
 
 def lay_out(
@@ -206,11 +200,13 @@ def _length(content: Content) -> int:
 
 
 def _condensed(fitter: _Fitter, batches: list[_Batch]) -> list[_Batch]:
-    """Long labels are narrowed to be as high as the rest, and low words to be legible."""
+    """Long labels are narrowed to be as high as the rest, and low, wide ones to be legible."""
     if fitter.kind not in ("labels", "words"):
         return batches
-    if fitter.kind == "words":
-        batches = [b if b.long else _narrowed(fitter, b, _LOW_WORDS) for b in batches]
+    batches = [
+        _narrowed(fitter, batch, _LOW_LABEL) if not batch.long and fitter.is_wide(batch) else batch
+        for batch in batches
+    ]
     if not any(batch.long for batch in batches):
         return batches
     common = min(fitter.fit(batch).scale for batch in batches if not batch.long)

@@ -68,7 +68,7 @@ def with_bar(label: Figure, weight: Weight) -> Figure:
 
 
 def with_dot(label: Figure, weight: Weight) -> Figure:
-    radius = max(_DOT_RADIUS, 0.6 * weight.gap)
+    radius = max(_DOT_RADIUS, 0.55 * weight.stroke)
     dot = dots_at(np.array([[0, label.low[1] + radius]]), radius)
     both = label.joined(dot.moved((label.clearing(dot, least_gap(weight)), 0)))
     return both.moved(((label.high[0] - both.high[0]) / 3, 0))

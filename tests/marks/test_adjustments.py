@@ -66,3 +66,33 @@ def test_too_large_a_scale_is_refused_with_the_largest_that_fits(make, refuse, d
 )
 def test_other_adjustments_that_cannot_be_met(refuse, design, adjustment, words):
     assert words in refuse(1, design(face(", " + adjustment), "size = 16"))
+
+
+def top(die):
+    return die.ink_toward(np.array([0.0, 0, 1]))
+
+
+def test_a_set_s_scale_and_offset_apply_under_a_face_s_own(make, design, seven):
+    words = ("--mark-scale", 0.8, "--mark-offset", "-1,0.5")
+    (die,) = make(design(face(", scale = 0.75, offset = [0, 1]")), *words)
+    assert difference(top(die), seven().scale((0.6, 0.6)).translate((-1, 1.5))) < 0.005
+
+
+def test_too_large_a_mark_scale_is_refused_with_the_largest_that_fits(make, refuse):
+    message = refuse(1, "d12", "--mark-scale", 2)
+    most = float(message.split("--mark-scale of at most ")[1].rstrip("."))
+    make("d12", "--mark-scale", most)
+    refuse(1, "d12", "--mark-scale", most + 0.01)
+    assert "a smaller --mark-offset" in refuse(1, "d6", "--mark-offset", "0,7")
+    assert "like 0,1.5" in refuse(2, "d6", "--mark-offset", "1.5")
+
+
+@pytest.mark.parametrize("spacing", [0.1, -0.05])
+def test_letter_spacing_is_in_numeral_heights(make, spacing):
+    def gap(*words):
+        left, right = sorted(
+            part.bounds() for part in top(make("--faces", "HH=1,blank", *words)[0]).decompose()
+        )
+        return (right[0] - left[2]) / (left[3] - left[1])
+
+    assert gap("--letter-spacing", spacing) - gap() == pytest.approx(spacing, abs=0.003)

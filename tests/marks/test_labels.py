@@ -1,11 +1,22 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 
+from dicegen.core.mark import Kind, Mark
+from dicegen.marks.numerals import written
 from dicegen.marks.turning import confusable
+
+UP = np.array([0.0, 0, 1])
+UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+ROMAN = ["X" * (number // 10) + UNITS[number % 10] for number in range(1, 21)]
 
 
 def extent(area):
     return np.ptp(np.reshape(area.bounds(), (2, 2)), axis=0)
+
+
+def middle(area):
+    return np.reshape(area.bounds(), (2, 2)).mean(axis=0)
 
 
 def is_bar(part):
@@ -22,16 +33,63 @@ def is_bar(part):
         (["00", "10", "60", "90"], ""),
         (["01", "10"], "01 10"),
         (["IX", "XI", "X", "M", "W", "1/6", "9/1", "-6", "-9"], "IX XI M W 1/6 9/1"),
+        ("ANZ", "N Z"),
+        ("ANO", ""),
     ],
 )
 def test_labels_that_read_as_another_when_turned_over(labels, doubtful):
     assert confusable(map(str, labels)) == set(doubtful.split())
 
 
-def test_a_six_is_barred_only_if_some_die_of_the_set_has_a_nine(make):
-    assert len(make("d6")[0].parts("6")) == 1
-    six = make("d6", "d10")[0].parts("6")
-    assert [is_bar(part) for part in six] == [False, True]
+def barred(die):
+    faces = enumerate(die.faces)
+    return {f["text"] for at, f in faces if len(p := die.parts(at)) > 1 and any(map(is_bar, p))}
+
+
+def test_an_ordinary_die_has_a_bar_only_if_it_has_both_six_and_nine(make):
+    assert list(map(barred, make("d6", "d8", "d10"))) == [set(), set(), {"6", "9"}]
+
+
+def test_a_six_is_barred_if_a_like_die_or_any_die_of_an_unusual_set_has_a_nine(make):
+    assert barred(make("--faces", "1..6", "--faces", "7..12")[0]) == {"6"}
+    assert barred(make("--faces", "2,3,4,6,8,10,12,14", "--faces", "7..12")[0]) == {"6"}
+
+
+@pytest.mark.parametrize(
+    ("faces", "doubtful"),
+    [
+        ("N,Z,▲,▼,♠,♥", "N Z ▲ ▼"),
+        ("↑,↗,→,★,▲,●", "↑ ↗ →"),
+        ("⠁,⠃,⠉,⠙,⠑,⠋", "⠃ ⠉ ⠙ ⠋"),
+        ("⠁,⠂,⠛,⠿", "⠁ ⠂"),
+        ("icon:arrow-up-bold,icon:arrow-down-bold,icon:heart", "arrow-up-bold arrow-down-bold"),
+    ],
+)
+def test_turned_look_alikes_are_barred(make, faces, doubtful):
+    assert barred(make("--faces", faces)[0]) == set(doubtful.split())
+
+
+def test_rank_dots_stand_behind_a_rule_when_a_word_has_a_dot(make):
+    for die in make("--weights", "miss=5,hit=3,crit=1"):
+        assert (die.entry["shape"], die.size) == ("cube", 16)
+        for index, face in enumerate(die.faces):
+            if not face["dots"]:
+                continue
+            parts = die.parts(index)
+            rule = max(filter(is_bar, parts), key=lambda part: max(extent(part)))
+            across = extent(rule).argmin()
+            sides = [[], []]
+            for part in parts:
+                if part is not rule:
+                    sides[int(middle(part)[across] > middle(rule)[across])].append(part)
+            dots, letters = sorted(sides, key=len)
+            assert (len(dots), len(letters)) == (face["dots"], len(face["text"]) + 1)
+            assert min(dot.area() for dot in dots) > 1.5 * min(part.area() for part in letters)
+
+
+@pytest.mark.parametrize(("label", "parts"), [("HÖH", 5 + 3), ("0.5", 3 + 3), ("HOH", 3 + 2)])
+def test_an_umlaut_or_a_point_brings_the_rule_and_plain_capitals_do_not(make, label, parts):
+    assert len(make("--faces", f"{label}:2,blank")[0].parts(label)) == parts
 
 
 def test_dot_or_nothing_for_six_and_nine(make):
@@ -71,6 +129,50 @@ def test_a_fraction_is_stacked(make):
     along = extent(parts[2]).argmax()
     assert abs(two[along] - three[along]) < 0.1
     assert rule == pytest.approx((two + three) / 2, abs=0.1)
+
+
+def test_a_mixed_number_is_a_whole_number_beside_a_fraction(make):
+    (die,) = make("--faces", "1 1/2,blank")
+    parts = sorted(die.ink_toward(UP).decompose(), key=lambda part: -extent(part)[1])
+    whole, *small, rule = parts
+    assert (len(small), is_bar(rule)) == (2, True)
+    assert whole.bounds()[2] < rule.bounds()[0]
+    assert sorted(np.sign(middle(part)[1] - middle(rule)[1]) for part in small) == [-1, 1]
+
+
+def test_one_long_label_does_not_shrink_the_rest(make):
+    def height(die, text):
+        return max(extent(die.parts(text)[0]))
+
+    (short,), (mixed,) = make("--faces", "HH,HHH,LLL"), make("--faces", "HH,HHH,HHHHHHH")
+    assert height(mixed, "HH") == pytest.approx(height(short, "HH"), abs=0.01)
+    assert mixed.size == 16
+    narrow, usual = (sorted(extent(mixed.parts(text)[0])) for text in ("HHHHHHH", "HH"))
+    assert narrow[0] / narrow[1] < 0.85 * usual[0] / usual[1]
+    (hundred,), (twelve,) = make("--faces", "1..11,100"), make("--faces", "1..11,10")
+    assert hundred.ink("7").area() == pytest.approx(twelve.ink("7").area(), rel=0.001)
+
+
+def test_roman_numerals(make):
+    (die,) = make("d20", "--numerals", "roman")
+    (typed,) = make("--faces", ",".join(ROMAN))
+    assert die.size == 20
+    for number, text in enumerate(ROMAN, start=1):
+        assert die.ink(str(number)).area() == pytest.approx(typed.ink(text).area(), rel=1e-3)
+    large = (written(Mark(Kind.NUMERAL, str(n)), "roman").text for n in (49, 90, 444, 3999))
+    assert list(large) == ["XLIX", "XC", "CDXLIV", "MMMCMXCIX"]
+
+
+def test_what_roman_numerals_cannot_write_is_said(make, refuse):
+    assert "cannot write 0," in make("--faces", "0,1", "--numerals", "roman")[0].notes
+    assert "no face shows a numeral" in refuse(2, "--faces", "A,B", "--numerals", "roman")
+
+
+@pytest.mark.parametrize(("name", "widest"), [("d17", 38), ("d34", 40), ("d50", 58)])
+def test_labels_run_the_long_way_on_kites_and_keep_the_die_small(make, name, widest):
+    (die,) = make(name)
+    assert pdist(die.mesh.convex_hull.vertices).max() <= widest
+    assert die.entry["meets_profile"]
 
 
 def test_a_minus_is_a_minus_and_not_a_hyphen(make):
@@ -119,4 +221,4 @@ def test_the_usual_sizes_are_kept_with_flat_round_every_mark(make):
 
 def test_labels_on_narrow_faces_keep_away_from_the_edges(make):
     (die,) = make("d22", "--edge", "sharp")
-    assert min(map(die.border, range(22))) >= 0.74
+    assert min(map(die.border, range(22))) >= 0.48

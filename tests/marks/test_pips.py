@@ -12,7 +12,7 @@ def centres(parts):
 
 @pytest.mark.parametrize("pattern", Pattern)
 def test_every_pattern_has_its_count_and_keeps_its_pips_apart(pattern):
-    for count in range(1, 10):
+    for count in range(1, 13):
         middles = [region.outer.centre for region in pips(count, pattern).drawing]
         assert len(middles) == count
         assert all(np.hypot(*(a - b)) > 0.999 for a, b in combinations(middles, 2))
@@ -28,6 +28,8 @@ def test_rank_dots_have_their_count():
         "--faces 0,5,6,7,8,9",
         "d8",
         "d9",
+        "d12",
+        "--faces 1,8,9,10,11,12",
         "d6 --shape dodecahedron",
         "d2 --shape coin",
         "d8 --shape prism",
