@@ -55,7 +55,7 @@ def sound_folder(folder):
                 wanted = die["volume_mm3"] * die.get("scale", 1) ** 3
             if "inlay" in die["files"]:
                 wanted += trimesh.load_mesh(Path(folder) / die["files"]["inlay"]).volume
-            elif "roller" not in die:
+            elif not {"roller", "spinner"} & set(die):
                 assert len(solids) == 1, f"{die['name']} has {len(solids)} solids"
             volume = sum(exact_volume(solid, thorough=False) for solid in solids)
             if not np.isclose(volume, wanted, rtol=1e-3):

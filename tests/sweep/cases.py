@@ -4,6 +4,8 @@ import random
 from functools import cache
 from pathlib import Path
 
+from PIL import Image, ImageDraw
+
 from dicegen.core.named_sets import NAMED_SETS
 from dicegen.shapes.catalogue import SHAPES
 
@@ -13,6 +15,20 @@ ARTWORK = {
     '</g><rect x="38" y="38" width="24" height="24" transform="rotate(30 50 50)"/>',
 }
 WORDS = ["HIT", "MISS", "A", "K", "Yes", "Ñ", "ÅÖ", "?", "x2", "♠", "♥", "★", "☠", "©", "%", "&"]
+ICONS = ["sword", "shield", "flash", "skull", "heart", "star", "fire", "paw", "magic-staff"]
+REQUESTS = [
+    "2d6+1",
+    "d6-d6",
+    "2d20kh1",
+    "3d10>=8",
+    "d6!",
+    "2d{0,0,1,2}",
+    "2d6 --without 7",
+    "--weights miss=5,hit=3,crit=1",
+    "--weights icon:sword=3,icon:shield=2,icon:flash=1 --simplest",
+    "3d6 --sides 12,12 --nearest",
+    "d12 --sides 6,6 --rule sum",
+]
 
 
 @cache
@@ -23,15 +39,33 @@ def installed_fonts():
     return [path for path in found if "noto" not in str(path).lower() or "NotoSans-" in path.name]
 
 
+@cache
+def corpus(folder, *endings):
+    return sorted(path for path in Path(folder).rglob("*") if path.suffix.lower() in endings)
+
+
 def write_artwork(folder):
+    picture = Image.new("RGB", (200, 200), "white")
+    ImageDraw.Draw(picture).ellipse((10, 10, 190, 190), "navy")
+    ImageDraw.Draw(picture).rectangle((70, 50, 130, 150), "gold")
+    picture.save(folder / "badge.png")
     for name, content in ARTWORK.items():
         svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">{content}</svg>'
         (folder / name).write_text(svg)
 
 
-def case(seed):
+def case(seed, real_inputs=None):
+    """`real_inputs` is a folder of fonts and artwork, to use beside the installed fonts."""
     chance = random.Random(seed)
     options = {}
+    fonts, artwork = (
+        installed_fonts(),
+        [f"svg:{name}" for name in sorted(ARTWORK)] + ["png:badge.png"],
+    )
+    if real_inputs:
+        fonts = fonts + corpus(real_inputs, ".ttf", ".otf", ".woff", ".woff2") * 3
+        artwork += [f"svg:{path}" for path in corpus(real_inputs, ".svg")]
+        artwork += [f"png:{path}" for path in corpus(real_inputs, ".png", ".jpg")]
 
     def sometimes(share, flag, *values):
         if chance.random() < share:
@@ -39,11 +73,13 @@ def case(seed):
 
     if chance.random() < 0.05:
         words, sides = [chance.choice(sorted(NAMED_SETS))], None
+    elif chance.random() < 0.06:
+        words, sides = chance.choice(REQUESTS).split(), None
     else:
         sides = chance.choice(
             [2, 3, 4, 4, 5, 6, 6, 6, 7, 8, 8, 10, 10, 12, 20, chance.randint(1, 30)]
         )
-        words = ["--faces", ",".join(_faces(chance, sides))]
+        words = ["--faces", ",".join(_faces(chance, sides, artwork))]
     if sides:
         # A shape that cannot carry the die is rightly refused, and would teach nothing.
         carriers = [name for name, shape in SHAPES.items() if (shape.landings(sides) or 99) <= 60]
@@ -52,41 +88,64 @@ def case(seed):
     if options.get("--shape") == "cuboid":
         sometimes(0.5, "--size", "x".join(str(chance.randint(13, 26)) for _ in range(3)))
     else:
-        sometimes(0.3, "--size", chance.randint(16, 60), round(chance.uniform(14, 45), 2))
+        sometimes(0.3, "--size", chance.randint(16, 60), round(chance.uniform(14, 45), 2), "120%")
+    if options.get("--shape") in ("prism", "antiprism", "shard", "trapezohedron", "bipyramid"):
+        sometimes(0.3, "--length", round(chance.uniform(1, 1.8), 2))
+    if options.get("--shape") in ("prism", "antiprism"):
+        sometimes(0.2, "--cap", round(chance.uniform(0.6, 1), 2))
     sometimes(0.3, "--depth", 1, 1.2, round(chance.uniform(0.5, 2), 2))
     sometimes(0.5, "--edge", "round", "chamfer", "sharp")
     if options.get("--edge") != "sharp":
         sometimes(0.25, "--radius", round(chance.uniform(0.1, 2.5), 2))
-    if installed_fonts():
-        sometimes(0.3, "--font", *installed_fonts())
+    if fonts:
+        sometimes(0.4, "--font", *fonts)
+    sometimes(0.1, "--fit", "strict", "keep")
+    sometimes(0.06, "--mark-scale", 0.8, 0.9, 1.05)
+    sometimes(0.04, "--mark-offset", "0,0.3", "0.2,-0.2")
+    sometimes(0.05, "--letter-spacing", 0.05, 0.15)
+    sometimes(0.08, "--frame", "line", "double")
+    sometimes(0.06, "--relief")
+    if sides and words[1].startswith("1,2"):
+        sometimes(0.25, "--logo", *artwork, *(f"icon:{icon}" for icon in ICONS))
+        sometimes(0.06, "--numerals", "roman", "braille")
+        sometimes(0.1, "--symbol-colours", "1=red", "1=gold")
     sometimes(0.25, "--layout", "balanced", "spindown", "as-given")
-    sometimes(0.25, "--profile", "fdm", "resin", "sls", "metal")
+    sometimes(0.25, "--profile", "fdm", "resin", "msla", "sls", "metal")
     sometimes(0.15, "--six-nine", "dot", "none")
     sometimes(0.4, "--pip-floor", "spherical")
     sometimes(0.1, "--draft", 2, 5, round(chance.uniform(1, 10), 1))
     sometimes(0.08, "--balance")
     sometimes(0.05, "--shrinkage", 0.5, 2)
-    sometimes(0.03, "--blanks")
-    extra = chance.choice(["--inlay"] * 3 + ["--fins", "--bumpers", "--order"] + [None] * 30)
+    sometimes(0.05, "--blanks")
+    sometimes(0.03, "--platform")
+    extra = chance.choice(
+        ["--inlay"] * 3 + ["--fins", "--bumpers"] * 2 + ["--order", "--halves"] + [None] * 25
+    )
     if extra:
         options[extra] = None
+        if extra == "--fins":
+            sometimes(0.4, "--bumpers")
     elif sides and not {"--balance", "--blanks"} & set(options):
         first = words[1].partition(",")[0]
         if first.isdigit():
             sometimes(0.08, "--loaded", first)
         if "--loaded" not in options and "--shape" not in options and sides > 3:
-            sometimes(0.06, "--roller")
-    if "--roller" in options:
+            sometimes(0.1, chance.choice(["--roller", "--spinner"]))
+    if {"--roller", "--spinner"} & set(options):
         words += words
     for flag, value in options.items():
         words += [flag] if value is None else [flag, str(value)]
     return words
 
 
-def _faces(chance, sides):
+def _faces(chance, sides, artwork):
+    def icon():
+        return f"icon:{chance.choice(ICONS)}"
+
+    pictures = chance.sample(artwork, 2)
     kinds = {
         "counting": lambda n: n + 1,
-        "pips": lambda n: f"pips:{(n + 1) % 10}",
+        "pips": lambda n: f"pips:{(n + 1) % 13}",
         "signed": lambda n: n - sides // 2,
         "large": lambda n: chance.choice([chance.randint(10, 999), chance.randint(0, 9999)]),
         "decimals": lambda n: round(chance.uniform(0, 9), 1),
@@ -94,7 +153,11 @@ def _faces(chance, sides):
         "ranked": lambda n: f"{chance.randint(2, 19)}:{chance.randint(1, 7)}",
         "high ranks": lambda n: f"{n + 1}:{chance.randint(1, 20)}",
         "words": lambda n: chance.choice(WORDS),
-        "artwork": lambda n: f"svg:{chance.choice(sorted(ARTWORK))}",
+        "artwork": lambda n: chance.choice(pictures),
+        "icons": lambda n: icon(),
+        "several marks": lambda n: chance.choice(
+            [f"{icon()}*{chance.randint(2, 3)}", f"{n % 4 + 1}+{icon()}", f"{icon()}+{icon()}"]
+        ),
         "other": lambda n: chance.choice(["blank", "reroll"]),
     }
     names = list(kinds)

@@ -12,7 +12,7 @@ from dicegen.api.check import check
 from dicegen.cli.main import execute
 from dicegen.core.errors import DiceError
 from tests.judges.soundness import sound_folder
-from tests.sweep.cases import case, write_artwork
+from tests.sweep.cases import write_artwork
 
 SOUND, REFUSED = "sound", "refused"
 # The gate rightly stopped a bad die, but a sound one should have been built.
@@ -20,18 +20,18 @@ STOPPED, UNSOUND, CRASHED = "stopped by the gate", "UNSOUND", "CRASHED"
 OUR_FAULTS = ("gate-failed", "kernel-failed", "internal-fault")
 
 
-def command(seed):
-    return shlex.join(["dicegen", "make", *case(seed)])
+def command(words):
+    return shlex.join(["dicegen", "make", *words])
 
 
-def outcome(seed):
+def outcome(words, formats="stl,step"):
     """What became of the case, and the message if it is not sound."""
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         write_artwork(Path())
         try:
             # One job: the judge has loaded the kernel, and loading it again would double each case.
             with redirect_stdout(io.StringIO()):
-                execute(["make", *case(seed), "--format", "stl,step", "-o", "out", "--jobs", "1"])
+                execute(["make", *words, "--format", formats, "-o", "out", "--jobs", "1"])
         except DiceError as refusal:
             message = f"{refusal.code}: {refusal}"
             if os.path.lexists("out"):

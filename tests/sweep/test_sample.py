@@ -2,14 +2,15 @@ from pathlib import Path
 
 import pytest
 
+from tests.sweep.cases import case
 from tests.sweep.running import REFUSED, SOUND, UNSOUND, command, outcome
 
 
 # After the first 40: a collapsed edge on fins, a sphere with bumpers, and a shard a metre long.
 @pytest.mark.parametrize("seed", [*range(40), 1203, 1559, 1868])
 def test_a_random_request_gives_sound_files_or_a_clear_refusal(seed):
-    result, message = outcome(seed)
-    assert result in (SOUND, REFUSED), f"{command(seed)}\n{message}"
+    result, message = outcome(case(seed))
+    assert result in (SOUND, REFUSED), f"{command(case(seed))}\n{message}"
 
 
 def test_the_sweep_would_notice_a_bad_file(monkeypatch):
@@ -22,7 +23,6 @@ def test_the_sweep_would_notice_a_bad_file(monkeypatch):
             data = data[:-50] + data[-100:-50]
         return add(staging, name, data)
 
-    monkeypatch.setattr("tests.sweep.running.case", lambda seed: ["d6"])
-    assert outcome(0)[0] == SOUND
+    assert outcome(["d6"])[0] == SOUND
     monkeypatch.setattr(Staging, "add", without_a_triangle)
-    assert outcome(0)[0] == UNSOUND
+    assert outcome(["d6"])[0] == UNSOUND
