@@ -91,7 +91,10 @@ class _Editor:
             tips = (tip for tip in (a, b) if len(self._around(tip)) == 3)
             return any(self._collapse(tip, c) for tip in tips)
         pair, flipped = [sliver, other], np.array([[a, d, c], [d, b, c]])
-        if self._lowest(flipped) < self._lowest(self.triangles[pair]):
+        old, new = np.linalg.norm(self._points[[a, c]] - self._points[[b, d]], axis=1)
+        # Two slivers stay slivers, but with a shorter side they come nearer to being undone.
+        shortens = new < old and self._lowest(self.triangles[[other]]) < self._least
+        if not shortens and self._lowest(flipped) < self._lowest(self.triangles[pair]):
             return False
         self.triangles[pair] = flipped
         self.materials[sliver] = self.materials[other]

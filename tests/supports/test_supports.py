@@ -9,10 +9,14 @@ import trimesh
 from manifold3d import Manifold
 
 import dicegen
-from dicegen.cad.blueprint import Sphere
+from dicegen.cad.blueprint import Blueprint, Part, Pocket, Sphere
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_booleans import to_manifold
+from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.export import model_files
+from dicegen.marks.outline import Contour, Region
+from dicegen.parts.model import build_model
+from dicegen.supports.fins import on_fins
 from dicegen.supports.islands import island_tips
 from dicegen.supports.near_marks import check_marks_are_clear
 from dicegen.supports.pins import Pins
@@ -222,3 +226,32 @@ def test_options_that_cannot_go_together(run, tmp_path, words, status, cause):
     done = run("make", *words.split(), "--format", "stl")
     assert (done.status, list(tmp_path.iterdir())) == (status, [])
     assert cause in done.err
+
+
+def test_pins_hold_the_finest_marks_and_seal_none():
+    body = dicegen.build(dicegen.dice("d6")).dice[0].plan.engraving.body
+    diamond = np.array([[1.0, 0.1], [-0.1, 1], [-1, -0.1], [0.1, -1]])
+    rings = [
+        Region(
+            Contour.polygon(at + size * diamond), (Contour.polygon(at + size / 2 * diamond[::-1]),)
+        )
+        for at, size in ((-2, 0.08), (0, 0.2), (0.45, 0.2), (3, 1.0))
+    ]
+    part = Part(body, tuple(Pocket(flat, ring, 0.8) for flat in range(6) for ring in rings))
+    stood = on_fins("d6", part, 0.0)
+    model = build_model("d6", Blueprint((stood.part,), genus=stood.genus))
+    printed, die = to_manifold(model.mesh), to_manifold(engraved_mesh(part))
+    assert (len(printed.decompose()), stood.pins, islands(printed, 0.1)) == (1, 12, [])
+    assert_marks_are_clear(printed, die.transform(stood.part.placement[:3]), stood.pins)
+
+
+@pytest.mark.parametrize(
+    ("what", "options"),
+    [("d4", {"frame": "line", "profile": "msla"}), ("d10", {"relief": True, "depth": 1.2})],
+)
+def test_supports_keep_out_of_frames_and_panels(tmp_path, what, options):
+    options = {"fins": True, "bumpers": True, "edge": "sharp", **options}
+    (entry,) = made(tmp_path, what, **options)
+    printed = solid(tmp_path / entry["files"]["stl"])
+    assert islands(printed, 0.15) == []
+    assert_marks_are_clear(printed, finished(what, **options)[0], entry["fins"]["pins"])
