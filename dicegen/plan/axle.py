@@ -59,7 +59,7 @@ class Axle:
         width = ceil(2 * max(wanted, ends + 2 * overlap)) / 2
         slim, slope = max(0.3 * apothem, _THINNEST_SHAFT) + gap, (width - ends) / 2
         if cls.slim_heads:
-            recess = min(recess, slim + slope)
+            recess = min(recess, slim + min(slope, max(overlap, 0.25 * apothem)))
         bore = min(max(slim, recess - slope), recess - gap - _HEAD_PLAY - _HOLD)
         return cls(rings, size, width, gap, recess, bore)
 

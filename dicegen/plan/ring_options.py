@@ -27,6 +27,7 @@ REFUSED = {
     "halves": "its {ring}s are printed in place",
     "blanks": _NOT_CAST,
     "platform": _NOT_CAST,
+    "platform_face": _NOT_CAST,
     "order": "a print service takes one shell in each file, and a {role} has several",
 }
 _FOR_THE_SET = ("inlay", "shrinkage", "copies")
@@ -77,3 +78,10 @@ def _check_refused(role: Role, ring: Settings) -> None:
             raise BadInput(
                 f"a {role} cannot have {flag}: {reason}", f"Leave out {flag}", key, code="conflict"
             )
+    if ring.square_walls and ring.process != "fdm":
+        raise BadInput(
+            f"--square-walls changes nothing: only --profile fdm levels the marks of a {role}",
+            "Leave it out",
+            "square_walls",
+            code="idle-option",
+        )

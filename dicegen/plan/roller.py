@@ -18,17 +18,22 @@ from dicegen.core.limits import MAX_SIZE_MM
 from dicegen.core.options.solid import size_in_mm
 from dicegen.core.settings import Settings
 from dicegen.core.style import Style
-from dicegen.engraving.balance import balance
 from dicegen.engraving.engrave import engrave, lettering_for
 from dicegen.plan.axle import Axle, ring_sides
+from dicegen.plan.balanced import balanced
 from dicegen.plan.die import Plan
 from dicegen.plan.mass import Mass
+from dicegen.plan.on_the_bed import levels_marks, with_level_marks
 from dicegen.plan.parts import GroupPlan, PartPlan, Role
 from dicegen.plan.print_setup import enlarged, inlaid
 from dicegen.plan.ring_options import RING_NAMES, checked_role
 from dicegen.plan.spindle import Spindle
 from dicegen.shapes.arrays import rigid
 from dicegen.shapes.numbering import arrange
+from dicegen.supports.levelling import levelled
+
+# In mm.
+_HANDY_LENGTH = 150
 
 
 def plan_roller(dice: DiceSet, settings: Settings, rings: Sequence[Settings]) -> GroupPlan:
@@ -105,22 +110,22 @@ def _plan_ring(die: Die, dice: DiceSet, settings: Settings, axle: Axle, position
     faces = tuple(die.faces[index] for index in numbering.order)
     size = axle.size if settings.size else None
     engraving = engrave(die.name, faces, solid, size, settings, lettering_for(dice, settings))
-    notes = [*numbering.notes, *engraving.notes]
-    facts = {"across_mm": round(engraving.body.across, 2), **engraving.facts}
-    facts |= {"fair_by_symmetry": True, "layout": settings.layout, **numbering.facts}
-    # A wheel that is heavier on one side makes a top wobble, so it is balanced unless told not to.
-    if settings.balance or (isinstance(axle, Spindle) and settings.style.balance is None):
-        balanced = balance(engraving, faces, solid, settings.profile)
-        engraving, facts = balanced.engraving, {**facts, **balanced.facts}
-        notes.append(balanced.note)
     highest = max(range(len(faces)), key=lambda index: faces[index].value or 0)
     _, y, z = solid.landings[highest].up
     turned = [[1, 0, 0], [0, z, -y], [0, y, z]]
     placement = rigid(turned, (axle.middle_of(position), 0, axle.size / 2))
     part = Part(engraving.body, tuple(chain(*engraving.pockets)), placement, voids=(axle.hole(),))
-    blueprint = Blueprint((part,), genus=1)
+    blueprint, notes = Blueprint((part,), genus=1), (*numbering.notes, *engraving.notes)
+    facts = {"across_mm": round(engraving.body.across, 2), **engraving.facts}
+    facts |= {"fair_by_symmetry": True, "layout": settings.layout, **numbering.facts}
     pinned = Style(size=engraving.size, fit=settings.fit)
-    return Plan(die, settings, solid, faces, engraving, blueprint, tuple(notes), facts, pinned)
+    plan = Plan(die, settings, solid, faces, engraving, blueprint, notes, facts, pinned)
+    if settings.process == "fdm" and levels_marks(settings):
+        plan, _ = with_level_marks(plan, levelled(part, settings.profile), [placement])
+    # A wheel that is heavier on one side makes a top wobble, so it is balanced unless told not to.
+    if settings.balance or (isinstance(axle, Spindle) and settings.style.balance is None):
+        return balanced(plan)
+    return plan
 
 
 def _rim(plan: Plan) -> float:
@@ -161,6 +166,8 @@ def _with_notes(
         )
         if role is Role.SPINNER:
             notes.append("spin it on its point. When it has fallen, read the top of each wheel")
+        if axle.length > _HANDY_LENGTH and plan.settings.size is None:
+            notes.append("warning: it is too long to be handy. Try dice with fewer faces")
         if scale != 1:
             notes.append(f"the files are scaled by {scale:.4f}, for shrinkage, and so are the gaps")
     return plan.with_notes(notes, **facts)

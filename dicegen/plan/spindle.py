@@ -10,9 +10,10 @@ from dicegen.plan.axle import Axle, Outline
 from dicegen.plan.mass import Mass
 
 # In mm: what finger and thumb need of the stem's length, and its least radius.
-_GRIP, _THINNEST_STEM = 15.0, 2.25
+_GRIP, _THINNEST_STEM = 18.0, 2.25
 # How much further than it must each end stands out, so that it tips over briskly.
 _MARGIN = 1.08
+_MOST_TRIES = 10
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,16 @@ class Spindle(Axle):
 
         `rings` is the mass of them all, in place, and `rounding` the radius of their edges.
         """
-        grip = self.head + _GRIP
-        spindle = replace(self, nose=self.head, stem=ceil(grip))
+        spindle = replace(self, nose=self.head, stem=ceil(self.head - self.stem_radius + _GRIP))
         # Longer ends move the centre of mass a little, so they are worked out again.
-        for _ in range(3):
+        for _ in range(_MOST_TRIES):
             centre = spindle._centre(rings)
             nose = self._overhang(self.half_span + centre, rounding)
             stem = self._overhang(self.half_span - centre, rounding)
-            spindle = replace(self, nose=ceil(2 * nose) / 2, stem=ceil(max(stem, grip)))
+            if nose <= spindle.nose and stem <= spindle.stem:
+                break
+            nose, stem = max(nose, spindle.nose), max(stem, spindle.stem)
+            spindle = replace(self, nose=ceil(2 * nose) / 2, stem=ceil(stem))
         return spindle
 
     def _overhang(self, lever: float, rounding: float) -> float:
@@ -64,7 +67,7 @@ class Spindle(Axle):
         apothem = self.size / 2
         # It tips if length x lever > apothem². The wheels slide down and sideways by their play.
         least = apothem * (apothem + self.gap) / max(lever - rounding, 1.0) - rounding
-        return max(_MARGIN * least + self.gap * sqrt(2), self.head)
+        return _MARGIN * least + self.gap * sqrt(2)
 
     def _centre(self, rings: Mass) -> float:
         """Of mass, along the spindle."""

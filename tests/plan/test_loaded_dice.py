@@ -173,3 +173,26 @@ def test_refusals(run, words, status, message):
     assert done.status == status
     assert message in done.err
     assert not Path("made").exists()
+
+
+def test_a_load_that_is_too_weak_to_matter_is_named():
+    def warned(what, **options):
+        notes = dicegen.build(what, loaded=1, **options).dice[0].plan.notes
+        return any("too weak to matter" in note for note in notes)
+
+    assert warned("d4")
+    assert warned("d6", strength=0.1)
+    assert not warned("d6")
+    assert not warned("d4", size=40, insert="nut")
+
+
+def test_the_cavity_keeps_clear_of_a_faces_deeper_pocket(make, tmp_path):
+    faces = [{"text": str(n)} for n in range(1, 13)]
+    faces[9]["depth"] = 2.5
+    style = {"shape": "skewed-dodecahedron", "size": 30, "loaded": "1"}
+    (tmp_path / "deep.json").write_text(json.dumps({"style": style, "dice": [{"faces": faces}]}))
+    _, _, (outside, cavity) = make("deep.json")
+    assert cavity.euler_number == 2
+    cavity.invert()
+    air = Manifold.cube([200] * 3, True) - manifold(outside)
+    assert 1.2 <= air.min_gap(manifold(cavity), 2) < 1.3
