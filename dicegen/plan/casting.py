@@ -10,7 +10,7 @@ from dicegen.plan.print_setup import enlarged, supported
 from dicegen.shapes.arrays import rigid
 from dicegen.shapes.body import Body
 from dicegen.supports import blanks
-from dicegen.supports.platforms import HEIGHT, platform
+from dicegen.supports.platforms import platform
 
 
 def with_casting_parts(plan: Plan) -> tuple[Plan, list[PartPlan]]:
@@ -33,7 +33,7 @@ def with_casting_parts(plan: Plan) -> tuple[Plan, list[PartPlan]]:
         remark = "a stand for making a mould"
         parts.append(PartPlan(role, f"{name}-{role}", blueprint, settings, remark=remark))
     note = f"fix it to its platform with {quoted(label)} {'up' if flat == way.rest else 'down'}"
-    return plan.with_notes([note], platform_face=label, platform_height_mm=HEIGHT), parts
+    return plan.with_notes([note], platform_face=label), parts
 
 
 def _blank_part(plan: Plan, body: Body) -> PartPlan:

@@ -9,7 +9,7 @@ from dicegen.shapes.body import Body
 from dicegen.shapes.forms import Polyhedron
 
 # In mm. The sides spread by `_SPREAD`, so that the stand leaves the mould and leaves a funnel.
-HEIGHT, _SPREAD = 5.0, 2.0
+_HEIGHT, _SPREAD = 5.0, 2.0
 _FOOT_THICKNESS, _FOOT_MARGIN = 1.2, 3.0
 # In mm: a well for adhesive putty, inside a rim on which the face lies.
 _WELL_DEPTH, _RIM = 0.6, 0.8
@@ -35,8 +35,8 @@ def platform(body: Body, flat: int) -> Part:
 
     wide, rim = _SPREAD + _FOOT_MARGIN, min(_RIM, inradius / 2)
     foot = frustum((wide, 0.0), (wide, _FOOT_THICKNESS))
-    column = frustum((_SPREAD, _FOOT_THICKNESS / 2), (0.0, HEIGHT))
-    well = frustum((-rim, HEIGHT - _WELL_DEPTH), (-rim, HEIGHT + 1))
+    column = frustum((_SPREAD, _FOOT_THICKNESS / 2), (0.0, _HEIGHT))
+    well = frustum((-rim, _HEIGHT - _WELL_DEPTH), (-rim, _HEIGHT + 1))
     return Part(None, added=(foot, column), voids=(well,))
 
 
