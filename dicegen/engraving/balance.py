@@ -40,11 +40,11 @@ def balance(
     The marks on the flats `no_deeper` can only become shallower.
     """
     body, size, marks = engraving.body, engraving.size, {}
-    for index, (face, pockets) in enumerate(zip(faces, engraving.pockets, strict=True)):
-        if pockets:
-            most = 1.0 if any(pocket.flat in no_deeper for pocket in pockets) else MOST_DEPTH
+    for index, (face, sunk) in enumerate(zip(faces, engraving.pockets, strict=True)):
+        if sunk:
+            most = 1.0 if any(pocket.flat in no_deeper for pocket in sunk) else MOST_DEPTH
             spots = solid.landings[index].spots
-            marks[index] = AdjustableMark(face, pockets, spots, body, size, profile, most)
+            marks[index] = AdjustableMark(face, sunk, spots, body, size, profile, most)
     if not marks:
         return Balanced(engraving, "balanced already: it has no marks", {"balanced": True})
     whole = survey(body_mesh(engraving.body))

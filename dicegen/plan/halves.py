@@ -86,7 +86,7 @@ def _half(whole: Part, cut: Cut, side: int) -> Part:
     form, placement = whole.body.form, cut.placement(side)
     kept = (p for p in whole.pockets if carried(_points(form, [p]), placement)[:, 2].max() > 0)
     under_bed = 2 * form.reach * np.array([*product((-1, 1), (-1, 1), (-1, 0))])
-    rest = Hull(carried(under_bed, np.linalg.inv(placement)))
+    rest = Hull(carried(under_bed, np.linalg.inv(placement).astype(float)))
     return Part(whole.body, tuple(kept), placement, voids=(rest,))
 
 

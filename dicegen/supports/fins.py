@@ -54,7 +54,7 @@ def on_fins(name: str, part: Part, proud: float) -> Supported:
     fixed = props.pin(lowest, _DOWN, _POST_RADIUS, _TIP_DEPTH)
     for ridge in held:
         fixed += props.fin(ridge.start, ridge.end, ridge.outward, width, _TIP_DEPTH - proud / 6)
-    pins, to_body = Pins(body.form, placement), np.linalg.inv(placement)
+    pins, to_body = Pins(body.form, placement), np.linalg.inv(placement).astype(float)
     # The marks' tips are known without a boolean, so the first try is usually the last.
     pins.hold(island_tips(engraved_mesh(part).placed(placement), on_marks=True))
     for _ in range(_MOST_TRIES):
