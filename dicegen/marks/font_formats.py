@@ -1,14 +1,11 @@
 """From a TTF, OTF, TTC, WOFF or WOFF2 file to the plain form that HarfBuzz reads."""
 
 import struct
-import zlib
-from io import BytesIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
 
 MAX_FONT_MB = 40
-# fontTools rebuilds a WOFF2's outlines in Python, at about a megabyte in two seconds.
-_MAX_WOFF2_OUTLINES = 1_000_000
-_MAX_WOFF2_GLYPHS = 12_000
-_TOO_LARGE = f"it unpacks to more than {MAX_FONT_MB} MB"
 _CUT_SHORT = "it is cut short"
 
 
@@ -16,18 +13,47 @@ class Damaged(Exception):
     """The argument is the cause."""
 
 
-def plain_font(data: bytes) -> bytes:
+class PlainFont(NamedTuple):
+    """If `data` lacks the outlines, `with_glyph` gives the font again with those of one glyph."""
+
+    data: bytes
+    with_glyph: Callable[[int], bytes] | None = None
+
+
+def plain_font(data: bytes) -> PlainFont:
+    font = _unpacked(data) if data[:4] in (b"wOFF", b"wOF2") else PlainFont(data)
     try:
-        if data[:4] == b"wOFF":
-            data = _packed(data[4:8], _woff_tables(data))
-        elif data[:4] == b"wOF2":
-            data = _packed(data[4:8], _woff2_tables(data))
-        _check_directory(data)
+        _check_directory(font.data)
     except struct.error:
         raise Damaged(_CUT_SHORT) from None
-    except zlib.error:
+    return font
+
+
+def _unpacked(data: bytes) -> PlainFont:
+    from dicegen.marks.woff import WebFont
+
+    def with_glyph(glyph: int) -> bytes:
+        with _unpacking():
+            return font.unpacked(glyph)
+
+    if int.from_bytes(data[8:12]) > len(data):
+        raise Damaged(_CUT_SHORT)
+    with _unpacking():
+        font = WebFont(data, MAX_FONT_MB * 10**6)
+        return PlainFont(font.unpacked(), None if font.whole else with_glyph)
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    from dicegen.marks.woff import TooLarge
+
+    try:
+        yield
+    except TooLarge as refusal:
+        raise Damaged(str(refusal)) from None
+    # fontTools lets through whatever the damage happens to cause.
+    except Exception:
         raise Damaged("its compressed data is damaged") from None
-    return data
 
 
 def _check_directory(data: bytes) -> None:
@@ -41,69 +67,3 @@ def _check_directory(data: bytes) -> None:
         raise Damaged(_CUT_SHORT)
     if not {b"glyf", b"CFF ", b"CFF2"} & {tag for tag, _, _ in tables}:
         raise Damaged("it has no outlines, as a font of bitmaps has none")
-
-
-def _woff_tables(data: bytes) -> dict[bytes, bytes]:
-    (count,) = struct.unpack_from(">H", data, 12)
-    entries = [struct.unpack_from(">4sIII", data, 44 + 20 * at) for at in range(count)]
-    if sum(max(stored, length) for _, _, stored, length in entries) > MAX_FONT_MB * 10**6:
-        raise Damaged(_TOO_LARGE)
-    tables = {}
-    for tag, offset, stored, length in entries:
-        table = data[offset : offset + stored]
-        tables[tag] = zlib.decompressobj().decompress(table, length) if stored < length else table
-        if len(tables[tag]) != length:
-            raise Damaged(_CUT_SHORT)
-    return tables
-
-
-def _woff2_tables(data: bytes) -> dict[bytes, bytes]:
-    import brotli  # type: ignore[import-untyped,unused-ignore]
-    from fontTools.ttLib import woff2
-
-    length, count, stored = struct.unpack_from(">IH6xI", data, 8)
-    if length > len(data):
-        raise Damaged(_CUT_SHORT)
-    try:
-        file = BytesIO(data)
-        file.seek(woff2.woff2DirectorySize)
-        entries = [woff2.WOFF2DirectoryEntry() for _ in range(count)]
-        for entry in entries:
-            entry.fromFile(file)
-        if sum(entry.length for entry in entries) > MAX_FONT_MB * 10**6:
-            raise Damaged(_TOO_LARGE)
-        # fontTools would unpack any amount before it compares the length.
-        unpacker, limit = brotli.Decompressor(), sum(entry.length for entry in entries) + 1
-        stream = BytesIO(unpacker.process(file.read(stored), output_buffer_limit=limit))
-        if not unpacker.is_finished():
-            raise Damaged("its compressed data is damaged")
-        for entry in entries:
-            table = stream.read(entry.length)
-            if entry.tag == "glyf" and entry.transformed:
-                _check_outlines(table)
-        reader = woff2.WOFF2Reader(BytesIO(data))
-        return {entry.tag.encode("latin-1"): reader[entry.tag] for entry in entries}
-    except Damaged:
-        raise
-    # fontTools lets through whatever the damage happens to cause.
-    except Exception:
-        raise Damaged("its compressed data is damaged") from None
-
-
-def _check_outlines(table: bytes) -> None:
-    (glyphs,) = struct.unpack_from(">H", table, 4)
-    if len(table) > _MAX_WOFF2_OUTLINES or glyphs > _MAX_WOFF2_GLYPHS:
-        raise Damaged(
-            f"as a WOFF2 it may have {_MAX_WOFF2_GLYPHS:,} glyphs and "
-            f"{_MAX_WOFF2_OUTLINES // 10**6} MB of outlines, and it has more"
-        )
-
-
-def _packed(flavour: bytes, tables: dict[bytes, bytes]) -> bytes:
-    directory, bodies = [struct.pack(">4sH6x", flavour, len(tables))], []
-    offset = 12 + 16 * len(tables)
-    for tag, table in sorted(tables.items()):
-        directory.append(struct.pack(">4s4xII", tag, offset, len(table)))
-        bodies.append(table + bytes(-len(table) % 4))
-        offset += len(bodies[-1])
-    return b"".join(directory + bodies)

@@ -13,6 +13,8 @@ from dicegen.core.errors import BadInput, quoted
 from dicegen.marks.bundled import BUNDLED_FONT, FALLBACK_FONTS, ICON_FONT, SYMBOL_FONT
 from dicegen.marks.emblems import skull
 from dicegen.marks.files import read_limited
+from dicegen.marks.font_formats import MAX_FONT_MB, Damaged, PlainFont, plain_font
+from dicegen.marks.installed import font_file
 from dicegen.marks.outline import Drawing
 from dicegen.marks.paths import contours_of, regions_of
 
@@ -44,10 +46,10 @@ class Font:
     """
 
     def __init__(
-        self, data: bytes, name: str, weight: float | None = None, bundled: bool = False
+        self, font: PlainFont, name: str, weight: float | None = None, bundled: bool = False
     ) -> None:
-        self.name, self.bundled = name, bundled
-        face = hb.Face(data)
+        self.name, self.bundled, self._with_glyph = name, bundled, font.with_glyph
+        face = hb.Face(font.data)
         if not face.glyph_count:
             raise self._damaged("it has no glyphs")
         self._font = hb.Font(face)
@@ -57,7 +59,7 @@ class Font:
         digits = "0123456789" if bundled else ""
         self._digits = {self._font.get_nominal_glyph(ord(digit)): digit for digit in digits}
         samples = (self._font.get_nominal_glyph(ord(character)) for character in "H1")
-        boxes = (self._font.get_glyph_extents(glyph) for glyph in samples if glyph)
+        boxes = (self._holding(glyph).get_glyph_extents(glyph) for glyph in samples if glyph)
         heights = (box.y_bearing for box in boxes if box and 0.2 < box.y_bearing / face.upem < 2)
         self._scale = 1 / next(heights, 0.7 * face.upem)
 
@@ -121,12 +123,24 @@ class Font:
         self._font.set_variations({"wght": weight})
         return weight
 
+    def _holding(self, glyph: int) -> hb.Font:
+        """The font, with this glyph's outline in it."""
+        if self._with_glyph is None:
+            return self._font
+        try:
+            font = hb.Font(hb.Face(self._with_glyph(glyph)))
+        except Damaged as cause:
+            raise self._damaged(str(cause)) from None
+        if self.weight is not None:
+            font.set_variations({"wght": self.weight})
+        return font
+
     def _glyph(self, glyph: int, character: str) -> Drawing:
         if glyph in self._redrawn:
             return self._redrawn[glyph]()
         if glyph not in self._glyphs:
             path = pathops.Path()
-            self._font.draw_glyph_with_pen(glyph, path.getPen())
+            self._holding(glyph).draw_glyph_with_pen(glyph, path.getPen())
             if (digit := self._digits.get(glyph)) in _BUNDLED_TRIMS:
                 path = pathops.op(path, _box(*_BUNDLED_TRIMS[digit]), pathops.PathOp.DIFFERENCE)
             drawing = regions_of(path, self._scale) if digit else self._tidied(path, character)
@@ -166,11 +180,10 @@ class Font:
 
 
 def load_font(path: Path | None, weight: float | None = None) -> Font:
-    """The font at the path, or the bundled one. The file is read afresh, as it may change."""
+    """The font at the path or of that name, or the bundled one. A file may change, so is reread."""
     if path is None:
         return _bundled(weight)
-    from dicegen.marks.font_formats import MAX_FONT_MB
-
+    path = font_file(path)
     return _parsed(read_limited(path, MAX_FONT_MB, "font", _REMEDY, "font"), path.name, weight)
 
 
@@ -180,17 +193,13 @@ def fallback_font(character: str) -> Font | None:
     return next((font for font in fonts if font.has(character)), None)
 
 
-def symbol_font() -> Font:
-    return _symbols(SYMBOL_FONT)
-
-
 def icon_font() -> Font:
     return _symbols(ICON_FONT)
 
 
 @cache
 def _symbols(path: Path) -> Font:
-    font = Font(path.read_bytes(), path.name)
+    font = Font(PlainFont(path.read_bytes()), path.name)
     if path == SYMBOL_FONT:
         font.redraw("☠", skull)
     return font
@@ -198,13 +207,11 @@ def _symbols(path: Path) -> Font:
 
 @cache
 def _bundled(weight: float | None) -> Font:
-    return Font(BUNDLED_FONT.read_bytes(), BUNDLED_FONT.name, weight, bundled=True)
+    return Font(PlainFont(BUNDLED_FONT.read_bytes()), BUNDLED_FONT.name, weight, bundled=True)
 
 
 @lru_cache(maxsize=4)
 def _parsed(data: bytes, name: str, weight: float | None) -> Font:
-    from dicegen.marks.font_formats import Damaged, plain_font
-
     try:
         return Font(plain_font(data), name, weight, data == BUNDLED_FONT.read_bytes())
     except Damaged as cause:
