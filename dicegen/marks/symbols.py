@@ -22,7 +22,7 @@ _LARGEST = 0.66
 _SMALLEST = 4.5
 # Dice of different kinds take the size that their symbols would have on an ordinary cube.
 _CUBE_SIZE = 16.0
-_CUBE_ROOM = 6.4 * np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
+_CUBE_ROOM = 6.0 * np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
 # Left free round a pair, so that it keeps its size when its strokes are thickened.
 _SLACK = 0.96
 _RANK_BESIDE_GAIN = 1.1

@@ -21,9 +21,7 @@ _ALIKE_ON_THEIR_SIDES = ("NZ", "8∞", "X+", "x+", "I-", "I−")
 _DOT_RADIUS = 0.115
 # Outlines are alike if neither strays further than this from the other, as a share of its radius.
 _LIKENESS = 0.13
-_TURNS = np.exp(
-    1j * np.radians([angle for angle in range(1, 360) if not angle % 30 * (angle % 45)])
-)
+_TURNS = np.exp(1j * np.radians(sorted({*range(30, 360, 30), *range(45, 360, 45)})))
 _MOST_POINTS = 300
 
 

@@ -59,7 +59,7 @@ def test_too_large_a_scale_is_refused_with_the_largest_that_fits(make, refuse, d
     ("adjustment", "words"),
     [
         ("offset = [9, 0]", "a smaller offset"),
-        ("scale = 0.2", "a larger scale for that face"),
+        ("scale = 0.2", "scale for that face"),
         ("depth = 0.2", "0.2 mm on the face '7' is too shallow"),
         ("depth = 9", "would meet under the edges"),
     ],

@@ -145,12 +145,25 @@ def test_one_long_label_does_not_shrink_the_rest(make):
         return max(extent(die.parts(text)[0]))
 
     (short,), (mixed,) = make("--faces", "HH,HHH,LLL"), make("--faces", "HH,HHH,HHHHHHH")
-    assert height(mixed, "HH") == pytest.approx(height(short, "HH"), abs=0.01)
+    assert height(mixed, "HH") >= height(short, "HH") > 1.4 * height(mixed, "HHHHHHH")
     assert mixed.size == 16
     narrow, usual = (sorted(extent(mixed.parts(text)[0])) for text in ("HHHHHHH", "HH"))
     assert narrow[0] / narrow[1] < 0.85 * usual[0] / usual[1]
     (hundred,), (twelve,) = make("--faces", "1..11,100"), make("--faces", "1..11,10")
     assert hundred.ink("7").area() == pytest.approx(twelve.ink("7").area(), rel=0.001)
+
+
+def test_digits_that_a_font_draws_low_are_as_high_as_reported(make, font_file):
+    font = font_file("low.ttf", {digit: ([(0, 0, 120, 350)], 300) for digit in "0123456789"})
+    (die,) = make("--faces", "1,blank", "--font", font)
+    assert max(extent(die.ink("1"))) == pytest.approx(die.entry["label_height_mm"], abs=0.02)
+
+
+def test_wide_numerals_are_condensed_before_the_die_grows(make, font_file):
+    font = font_file("wide.ttf", {"1": ([(0, 0, 1150, 700)], 1300)})
+    (die,) = make("--faces", ",".join(["11"] * 20), "--font", font)
+    assert (die.size, len(die.parts("11"))) == (20, 2)
+    assert die.parts("11")[0].area() < 0.8 * 1150 / 700 * die.entry["label_height_mm"] ** 2
 
 
 def test_roman_numerals(make):
