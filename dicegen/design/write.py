@@ -17,6 +17,7 @@ from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
 from dicegen.formats.file_names import safe_stem
+from dicegen.marks.installed import font_file
 from dicegen.version import DESIGN_FORMAT
 
 DESIGN, ASSET_FOLDER = "design.toml", "assets"
@@ -114,7 +115,11 @@ def _options(style: Style, assets: _Assets) -> dict[str, Any]:
             return int(value)
         return value if isinstance(value, int | float) else str(value)
 
-    return {key: plain(value) for key, value in style.given().items()}
+    given = style.given()
+    if style.font:
+        # The design must not depend on what is installed where it is opened.
+        given["font"] = font_file(style.font)
+    return {key: plain(value) for key, value in given.items()}
 
 
 def _face(face: Face, assets: _Assets) -> int | str | dict[str, Any]:

@@ -20,6 +20,7 @@ from dicegen.formats.card import Card, Drawing, Row
 from dicegen.formats.card_pdf import card_pdf
 from dicegen.marks.bundled import BUNDLED_FONT, FALLBACK_FONTS
 from dicegen.marks.fonts import load_font
+from dicegen.marks.installed import font_file
 from dicegen.pictures.faces import face_view
 from dicegen.plan import estimate
 from dicegen.plan.die import Plan
@@ -50,8 +51,8 @@ class RuleCard:
                 landing = plan.faces.index(plan.die.faces[faces.index(face)])
                 self._drawings[at] = _drawing(plan, landing)
         self._position += 1
-        if plan.settings.font and plan.settings.font not in self._fonts:
-            self._fonts.append(plan.settings.font)
+        if plan.settings.font and (font := font_file(plan.settings.font)) not in self._fonts:
+            self._fonts.append(font)
 
     def files(self, entries: Sequence[Mapping[str, Any]]) -> tuple[bytes, bytes, list[str]]:
         """The card, the page of cards, and any notes. `entries` are the dice of the manifest."""
