@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from dicegen.core.dice import DiceSet
 from dicegen.core.rules import Rule
+from dicegen.request.request import FaceList, PoolCounts, Request
 from dicegen.request.resolving import requested_dice
-from dicegen.request.sources import FaceList, Source
+from dicegen.request.sources import Source
 
 if TYPE_CHECKING:
     from dicegen.core.clock import Progress
@@ -27,7 +28,13 @@ def dice(
     max_dice: int | str | None = None,
     sides: int | str | Iterable[int] | None = None,
     allow_reroll: bool = False,
+    nearest: bool = False,
+    drop_rare: bool = False,
+    simplest: bool = False,
     rule: Rule | str | None = None,
+    explode_depth: int | str | None = None,
+    pool: PoolCounts | None = None,
+    cancel: str | Iterable[str] = (),
     pips: bool = False,
     time_limit: float | str | None = None,
     encoding: str | None = None,
@@ -36,8 +43,8 @@ def dice(
     """The dice that a request names. The arguments are those of the command line.
 
     Args:
-        what: Notation, a named set, a design file or a `DiceSet`. Several are dice used apart,
-            not a sum.
+        what: An expression such as "4d6dl1", a named set, a design file or a `DiceSet`. Several
+            are dice used apart, not a sum.
         faces: For each die, its faces: "1,2,2,3" or a list.
         family: For each die, a formula in X, such as "5X-5".
         numbers: How many numbers a family has.
@@ -48,7 +55,13 @@ def dice(
         max_dice: Solve for at most so many dice.
         sides: Solve for dice with these numbers of sides.
         allow_reroll: Let the solver use faces that mean "roll again".
-        rule: How the set is read.
+        nearest: Let the odds differ, and come as near as the dice allow.
+        drop_rare: With `nearest`, let rare results become impossible.
+        simplest: Take the first exact row of `choices`.
+        rule: How the set is read; when solving, how the answer is.
+        explode_depth: How often a die such as "d6!" may roll again; 2 unless given.
+        pool: How many of each die: "3,2", or {"attack": 3, "defence": 2}.
+        cancel: Pairs of symbols such as "sword=shield", in which the second cancels the first.
         pips: Turn every numeral into pips.
         time_limit: For the solver, in seconds.
         encoding: Of a design file, such as "cp1251". By default it is detected.
@@ -59,24 +72,7 @@ def dice(
     >>> [die.name for die in dice(weights={"miss": 5, "hit": 3, "crit": 1}).dice]
     ['d3-1', 'd3-2']
     """
-    return requested_dice(
-        what,
-        faces=faces,
-        family=family,
-        numbers=numbers,
-        times=times,
-        weights=weights,
-        without=without,
-        dice=dice,
-        max_dice=max_dice,
-        sides=sides,
-        allow_reroll=allow_reroll,
-        rule=rule,
-        pips=pips,
-        time_limit=time_limit,
-        encoding=encoding,
-        progress=progress,
-    )
+    return requested_dice(Request(**locals()))
 
 
 def as_dice(what: DiceSet | str | PathLike[str]) -> DiceSet:

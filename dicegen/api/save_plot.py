@@ -6,6 +6,7 @@ from pathlib import Path
 from dicegen.api.dice import as_dice
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, CannotBeMet, quoted
+from dicegen.core.numbers import percent
 from dicegen.formats.whole_file import write_whole
 from dicegen.pictures import plot
 from dicegen.report.odds import Odds
@@ -16,7 +17,7 @@ def save_plot(
     path: str | PathLike[str],
     compare: DiceSet | str | PathLike[str] | None = None,
 ) -> None:
-    """Draw the odds as a .png or .svg bar chart, beside those of `compare`."""
+    """Draw the odds as a .png or .svg bar chart, beside those of `compare` or of their target."""
     dice, compare = as_dice(dice), as_dice(compare) if compare else None
     path = Path(path)
     draw = {".png": plot.png, ".svg": plot.svg}.get(path.suffix.lower())
@@ -27,19 +28,33 @@ def save_plot(
             "plot",
             code="bad-value",
         )
-    if compare:
-        panels = [[(each.name, each.one_result("compare")) for each in (dice, compare)]]
-    else:
-        names: dict[object, str] = {}
-        parts = Odds(dice).parts
-        for name, odds in parts.items():
-            names.setdefault(odds, name)
-        panels = [[(name, parts[name])] for name in names.values()]
+    panels = _panels(Odds(dice, compare))
     if len(panels) > plot.MOST_PANELS:
         raise CannotBeMet(
-            f"there are {len(panels)} different dice to draw",
+            f"there are {len(panels)} different dice or symbols to draw",
             f"Draw at most {plot.MOST_PANELS} at a time",
             "plot",
             code="over-limit",
         )
     write_whole(path, draw(panels), "plot")
+
+
+def _panels(odds: Odds) -> list[plot.Panel]:
+    dice = odds.dice
+    if odds.other:
+        names = dice.name, odds.other.name
+        return [
+            [
+                (f"{symbol}: {name}" if symbol else name, each)
+                for name, each in zip(names, pair, strict=True)
+            ]
+            for symbol, pair in odds.compared.items()
+        ]
+    if dice.target and dice.distance:
+        largest = percent(abs(dice.largest_difference[1]))
+        title = f"target: distance {percent(dice.distance)}, largest {largest}"
+        return [[(dice.name, dice.one_result("plot")), (title, dice.target)]]
+    if odds.symbols:
+        return [[part] for part in odds.symbols.items()]
+    firsts = {each: name for name, each in reversed(odds.parts.items())}
+    return [[(name, each)] for name, each in odds.parts.items() if firsts[each] == name]

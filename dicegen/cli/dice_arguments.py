@@ -6,14 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from dicegen.api.dice import dice
 from dicegen.core.dice import DiceSet
-from dicegen.core.rules import Rule
+from dicegen.core.rules import READINGS
+from dicegen.request.request import Request
+from dicegen.request.resolving import requested_dice
 
-_KEYS = (
-    *("faces", "family", "numbers", "times", "weights", "without", "rule", "pips", "encoding"),
-    *("dice", "max_dice", "sides", "allow_reroll", "time_limit"),
-)
 _SECONDS_BETWEEN_LOG_LINES = 2
 
 
@@ -23,7 +20,7 @@ def add_dice_arguments(parser: ArgumentParser) -> None:
         "what",
         nargs="*",
         metavar="WHAT",
-        help="notation (d20, 2d6, d6+d8, d%%), a set from 'dicegen list sets', or a design file",
+        help="an expression (d20, 2d6+1, 4d6dl1), a set from 'dicegen list sets', or a design file",
     )
     add(
         "--faces",
@@ -41,7 +38,20 @@ def add_dice_arguments(parser: ArgumentParser) -> None:
     )
     add("--numbers", metavar="M", help="how many numbers a family has (default: 6)")
     add("--times", metavar="K", help="put each face of --faces or --family on its die K times")
-    add("--rule", metavar="{" + ",".join(Rule) + "}", help="how the set is read")
+    add(
+        "--rule",
+        metavar="{" + ",".join(READINGS) + "}",
+        help="how the set, or the solver's answer, is read",
+    )
+    add("--explode-depth", metavar="N", help="how often a die such as d6! rolls again (default: 2)")
+    add("--pool", metavar="LIST", help="how many of each die, such as 3,2 or attack=3,defence=2")
+    add(
+        "--cancel",
+        action="append",
+        default=[],
+        metavar="A=B",
+        help="when symbols are counted, each B cancels an A",
+    )
     add("--encoding", metavar="NAME", help="of a design file, such as cp1251 (default: detected)")
     add("--pips", action="store_true", help="turn every numeral into pips")
 
@@ -55,6 +65,9 @@ def add_dice_arguments(parser: ArgumentParser) -> None:
     )
     add("--sides", metavar="LIST", help="use exactly these dice, such as 6,6")
     add("--allow-reroll", action="store_true", help='allow faces that mean "roll again"')
+    add("--nearest", action="store_true", help="let the odds differ, as little as the dice allow")
+    add("--drop-rare", action="store_true", help="with --nearest, let rare results be impossible")
+    add("--simplest", action="store_true", help="the simplest exact dice: one die, if one will do")
     add_time_limit(solver)
 
 
@@ -64,8 +77,12 @@ def add_time_limit(parser: ArgumentParser | _ArgumentGroup) -> None:
 
 def dice_from(arguments: Namespace) -> DiceSet:
     with progress_line() as progress:
-        options = {key: getattr(arguments, key) for key in _KEYS}
-        return dice(*arguments.what, **options, progress=progress)
+        return requested_dice(request_from(arguments, progress))
+
+
+def request_from(arguments: Namespace, progress: Callable[[str], None]) -> Request:
+    options = {key: getattr(arguments, key) for key in Request._fields if key != "progress"}
+    return Request(**options, progress=progress)
 
 
 @contextmanager

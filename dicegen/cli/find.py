@@ -9,7 +9,7 @@ from dicegen.cli.dice_arguments import add_time_limit, progress_line
 from dicegen.core.errors import BadInput, CannotBeMet
 from dicegen.report.command_line import make_command
 from dicegen.report.describe import describe
-from dicegen.request.searches import SEARCHES, search_named
+from dicegen.request.searches import SEARCHES, Found, search_named
 
 _KINDS = """kinds:
   sicherman [WHAT]  other dice with the same sums: --sides, --any-sides, --dice
@@ -57,23 +57,28 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         print_json([describe(dice) | {"command": make_command(dice)} for dice in found])
     if not found:
-        others = "other " * (search is SEARCHES["sicherman"])
-        problem = f"no {others}such dice exist" if found.complete else "no such dice were found"
-        raise CannotBeMet(
-            ". ".join([problem, *(note.rstrip(".") for note in found.notes)]),
-            "Try other sides or numbers"
-            + ", or --any-sides" * bool(others and not options.get("any_sides")),
-            code="no-solution",
-        )
+        raise _nothing(found, search is SEARCHES["sicherman"], bool(options.get("any_sides")))
     if arguments.json:
-        print(*found.notes, sep="\n", end="\n" * bool(found.notes), file=sys.stderr)
+        for note in found.notes:
+            print(note, file=sys.stderr)
         return 0
-    count = f"{len(found):,} set{'s' * (len(found) > 1)}"
+    count = "1 set" if len(found) == 1 else f"{len(found):,} sets"
+    ending = f"; there are no others {found.limits}".rstrip() if found.complete else ""
     print_sections(
         *(
             [f"{number}. {' '.join(dice.notes)}", f"   {make_command(dice)}"]
             for number, dice in enumerate(found, start=1)
         ),
-        [f"Found {count}" + ("; there are no others." if found.complete else "."), *found.notes],
+        [f"Found {count}{ending}.", *found.notes],
     )
     return 0
+
+
+def _nothing(found: Found, is_sicherman: bool, any_sides: bool) -> CannotBeMet:
+    problem, remedy = "no such dice were found", "Try other sides or numbers"
+    if found.complete:
+        problem = f"no {'other ' if is_sicherman else ''}such dice exist {found.limits}".rstrip()
+    if is_sicherman and not any_sides:
+        remedy += ", or --any-sides"
+    notes = (note.rstrip(".") for note in found.notes)
+    return CannotBeMet(". ".join([problem, *notes]), remedy, code="no-solution")

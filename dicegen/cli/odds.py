@@ -5,10 +5,10 @@ import sys
 from argparse import ArgumentError, ArgumentParser, Namespace
 
 from dicegen.cli.console import add_json_argument, bar_character, print_json, print_sections
-from dicegen.cli.dice_arguments import add_dice_arguments, dice_from
+from dicegen.cli.dice_arguments import add_dice_arguments, dice_from, progress_line, request_from
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
-from dicegen.core.face_syntax import write_face
+from dicegen.core.face_syntax import split_list, write_face
 from dicegen.core.rolling import roll
 from dicegen.report import explain, odds_text
 from dicegen.report.odds import Odds
@@ -20,6 +20,8 @@ def configure(parser: ArgumentParser) -> None:
     add_dice_arguments(parser)
     add = parser.add_argument_group("more output").add_argument
     add("--compare", metavar="WHAT", help='another set, such as 2d6 or "2d6 --without 7"')
+    add("--choices", action="store_true", help="list the ways to roll these odds, simplest first")
+    add("--joint", metavar="A,B", help="the table of two symbols' counts together")
     add("--plot", metavar="FILE", help="draw the odds as a .png or .svg")
     add("--roll", metavar="N", help="roll the set N times")
     add("--seed", metavar="N", help="the same seed gives the same rolls (default: a new one)")
@@ -31,7 +33,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.seed is not None and arguments.roll is None:
         raise BadInput("--seed has no rolls to fix", "Add --roll N", "seed", code="idle-option")
+    if arguments.choices:
+        return _choices(arguments)
     dice = dice_from(arguments)
+    joint = None if arguments.joint is None else _two_symbols(arguments.joint)
     odds = Odds(dice, None if arguments.compare is None else _other(arguments.compare))
     seed, rolls = arguments.seed, []
     if arguments.roll is not None:
@@ -41,30 +46,77 @@ def run(arguments: Namespace) -> int:
         rolls = roll(dice, arguments.roll, seed)
     if arguments.json:
         described = odds.described()
+        if joint:
+            described["joint"] = _described_joint(odds, *joint)
         if rolls:
             described["seed"] = str(seed)
             described["rolls"] = [
                 {"result": str(result), "faces": list(map(write_face, faces))}
                 for faces, result in rolls
             ]
+            described["tally"] = {
+                name: {str(result): tally[result] for result in odds.parts[name] if tally[result]}
+                for name, tally in odds_text.tallies(odds, rolls).items()
+            }
         _save(odds, arguments)
         print_json(described)
         return 0
-    pair = len(dice.dice) == 2 and dice.reading.has_one_result
+    pair = len(dice.dice) == 2 and dice.distribution is not None and not dice.reading.throws_again
     tabled = pair and max(map(len, dice.faces)) <= _WIDEST_ROLL_TABLE
     sections = [
         [dice.name, explain.rule_in_words(dice), *dice.notes],
         explain.face_lines(dice),
         explain.odds_lines(dice, bar_character()),
         odds_text.summary_lines(odds),
+        odds_text.joint_lines(odds, *joint) if joint else [],
         explain.roll_table_lines(dice) if tabled else [],
         odds_text.contest_lines(odds),
         odds_text.turn_order_lines(odds),
         odds_text.comparison_lines(odds),
-        odds_text.roll_lines(dice, rolls, seed) if rolls else [],
+        odds_text.roll_lines(odds, rolls, seed) if rolls else [],
     ]
     print_sections(*sections, [f"Wrote {path}" for path in _save(odds, arguments)])
     return 0
+
+
+def _choices(arguments: Namespace) -> int:
+    from dicegen.request.choices import choice_lines, requested_choices
+
+    for key in ("compare", "joint", "plot", "roll", "save", "simplest", "pips"):
+        if getattr(arguments, key):
+            raise BadInput(
+                f"--{key} is for one set of dice, and --choices lists several",
+                f"Pick a row first, and add --{key} to its arguments",
+                key,
+                code="conflict",
+            )
+    with progress_line() as progress:
+        rows = requested_choices(request_from(arguments, progress))
+    if arguments.json:
+        print_json({"choices": [row.described() for row in rows]})
+    else:
+        meaning = "Distance is the most by which the chance of any event differs from these odds."
+        print_sections(choice_lines(rows), [meaning])
+    return 0
+
+
+def _two_symbols(written: str) -> tuple[str, str]:
+    names = split_list(written)
+    if len(names) != 2:
+        raise BadInput(
+            f"cannot use {quoted(written)} as --joint: it does not name two symbols",
+            "Write it like sword,shield",
+            "joint",
+            code="bad-value",
+        )
+    return names[0], names[1]
+
+
+def _described_joint(odds: Odds, first: str, second: str) -> dict[str, object]:
+    chances: dict[str, dict[str, str]] = {}
+    for (down, across), chance in odds.joint(first, second).items():
+        chances.setdefault(str(down), {})[str(across)] = str(chance)
+    return {"symbols": odds.symbol_pair(first, second), "chances": chances}
 
 
 def _save(odds: Odds, arguments: Namespace) -> list[str]:

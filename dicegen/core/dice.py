@@ -8,15 +8,18 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 
-from dicegen.core.distribution import Distribution
+from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.errors import BadInput, quoted
+from dicegen.core.expression.formula import Formula
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.rules import READINGS, Rule, default_rule, most_dots
 from dicegen.core.rules.reading import Reading, die_distribution
+from dicegen.core.rules.symbols import Cancel, Symbols
 from dicegen.core.style import Style
 
 MAX_LISTED_FACES = 30_000
+_PROPORTIONS = ("length", "cap", "taper", "cut")
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,20 @@ class Die:
 
 @dataclass(frozen=True)
 class DiceSet:
-    """Dice and the rule that reads them. `notes` say how they were found, or their story."""
+    """Dice and the rule that reads them. `notes` say how they were found, or their story.
+
+    `formula` belongs to the rule `expression`, and `cancel` to the rule `symbols`: in each of its
+    pairs, the second symbol cancels the first. `target` is what the solver was asked for.
+    """
 
     name: str
     dice: tuple[Die, ...]
     rule: Rule
     style: Style = field(default_factory=Style)
     notes: tuple[str, ...] = ()
+    formula: Formula | None = None
+    cancel: Cancel = ()
+    target: Distribution | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= len(self.dice) <= MAX_DICE:
@@ -68,10 +78,23 @@ class DiceSet:
             raise BadInput(
                 f"{uses} dice are named {quoted(name)}", "Give each its own name", code="bad-value"
             )
+        # What belonged to an earlier rule goes with it.
+        if self.rule is not Rule.EXPRESSION:
+            object.__setattr__(self, "formula", None)
+        if self.rule is not Rule.SYMBOLS:
+            object.__setattr__(self, "cancel", ())
+        if self.rule in (Rule.EACH, Rule.SYMBOLS) and len(self.dice) > 1:
+            object.__setattr__(self, "target", None)
         self.reading.check(self.faces)
 
     @classmethod
-    def of(cls, name: str, dice: Sequence[Die], rule: Rule | None = None) -> DiceSet:
+    def of(
+        cls,
+        name: str,
+        dice: Sequence[Die],
+        rule: Rule | None = None,
+        formula: Formula | None = None,
+    ) -> DiceSet:
         """A set whose rule follows from its faces, and whose like-named dice are numbered."""
         uses = Counter(die.name for die in dice)
         taken = set(uses)
@@ -82,12 +105,24 @@ class DiceSet:
                 die = replace(die, name=next(c for c in candidates if c not in taken))
                 taken.add(die.name)
             named.append(die)
-        return cls(name, tuple(named), rule or default_rule([die.faces for die in dice]))
+        rule = rule or default_rule([die.faces for die in dice])
+        return cls(name, tuple(named), rule, formula=formula)
 
-    @property
+    @cached_property
     def reading(self) -> Reading:
         """The rule, as an object that reads a roll, counts the odds and explains itself."""
-        return READINGS[self.rule]
+        if self.rule is not Rule.EXPRESSION:
+            return Symbols(self.cancel) if self.cancel else READINGS[self.rule]
+        if self.formula is None:
+            raise BadInput(
+                "the rule expression has no expression to follow",
+                "Name the dice by one, such as 4d6dl1, or use another rule",
+                "rule",
+                code="conflict",
+            )
+        from dicegen.core.rules.expression import Expression
+
+        return Expression(self.formula, self.faces, [die.name for die in self.dice])
 
     @cached_property
     def faces(self) -> tuple[tuple[Face, ...], ...]:
@@ -95,15 +130,37 @@ class DiceSet:
 
     @cached_property
     def distribution(self) -> Distribution | None:
-        """The exact odds, after any rerolls. None under the rule `each`."""
-        return self.reading.distribution(self.faces)
+        """The exact odds, after any rerolls. None under the rules `each` and `symbols`."""
+        odds = self.reading.distribution(self.faces)
+        return odds.ordered_like(self.target) if odds and self.target else odds
+
+    @cached_property
+    def distance(self) -> Fraction | None:
+        """How far the odds are from `target`: half the sum of the differences in chance."""
+        return self.one_result("nearest").distance(self.target) if self.target else None
+
+    @cached_property
+    def largest_difference(self) -> tuple[Outcome, Fraction]:
+        """The result whose chance is furthest from that in `target`, and by how much it is over."""
+        odds = self.one_result("nearest")
+        return max(odds.differences(self.target or odds).items(), key=lambda item: abs(item[1]))
+
+    @cached_property
+    def symbols(self) -> dict[str, Distribution]:
+        """The odds of each symbol's count, after cancelling. Empty under any rule but `symbols`."""
+        if self.rule is not Rule.SYMBOLS:
+            return {}
+        from dicegen.core.symbol_odds import SymbolOdds
+
+        return SymbolOdds(self.faces, self.cancel).each
 
     def one_result(self, field: str) -> Distribution:
         """The odds of the whole set, or a refusal that says that `--field` needs them."""
         if odds := self.distribution or (len(self.dice) == 1 and self.dice[0].distribution):
             return odds
+        how = "count symbols" if self.rule is Rule.SYMBOLS else "are read apart"
         raise BadInput(
-            f"--{field} needs one result from a set, but the dice of {self.name} are read apart",
+            f"--{field} needs one result from a set, but the dice of {self.name} {how}",
             "Join them with +, as in d4+d6, or use --rule sum",
             field,
             code="conflict",
@@ -120,9 +177,15 @@ class DiceSet:
 
     def styled(self, style: Style) -> DiceSet:
         """The set with these options overriding its own and those of each die."""
-        cleared = dict.fromkeys(style.given())
-        dice = tuple(replace(die, style=replace(die.style, **cleared)) for die in self.dice)
-        return replace(self, dice=dice, style=style.over(self.style))
+
+        def yielding(die: Die) -> Die:
+            cleared = list(style.given())
+            # What was pinned for one shape does not suit another.
+            if style.shape and style.shape != (die.style.shape or self.style.shape):
+                cleared += [*_PROPORTIONS, "size"] if die.style.shape else _PROPORTIONS
+            return replace(die, style=replace(die.style, **dict.fromkeys(cleared)))
+
+        return replace(self, dice=tuple(map(yielding, self.dice)), style=style.over(self.style))
 
     def with_pips(self) -> DiceSet:
         """The set with every numeral as pips."""

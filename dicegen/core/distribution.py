@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from itertools import accumulate
 from math import gcd, isfinite, lcm
 from operator import itemgetter
 from types import MappingProxyType
@@ -110,6 +111,46 @@ class Distribution(Mapping[Outcome, Fraction]):
 
     def __repr__(self) -> str:
         return f"Distribution({ {str(o): count for o, count in self._counts.items()} })"
+
+    @property
+    def counts_at_least(self) -> dict[Outcome, int]:
+        """For each number, the `counts` of it and of all that are higher."""
+        numbers = [item for item in self._counts.items() if not isinstance(item[0], str)]
+        totals = list(accumulate(count for _, count in reversed(numbers)))
+        return dict(zip((number for number, _ in numbers), reversed(totals), strict=True))
+
+    def at_least(self, number: Fraction | int) -> Fraction:
+        """The chance of this number or a higher one.
+
+        >>> Distribution({1: 1, 2: 2, 3: 1}).at_least(2)
+        Fraction(3, 4)
+        """
+        ways = (n for o, n in self._counts.items() if not isinstance(o, str) and o >= number)
+        return Fraction(sum(ways), self._total)
+
+    def differences(self, other: Distribution) -> dict[Outcome, Fraction]:
+        """For each result of either, its chance here less its chance in `other`."""
+        mine, theirs = self._counts, other._counts
+        return {
+            o: Fraction(
+                mine.get(o, 0) * other._total - theirs.get(o, 0) * self._total,
+                self._total * other._total,
+            )
+            for o in Distribution.of_outcomes(dict.fromkeys([*theirs, *mine], 1))
+        }
+
+    def distance(self, other: Distribution) -> Fraction:
+        """The total variation: half the sum of the differences in chance."""
+        excess = (
+            n * other._total - other._counts.get(o, 0) * self._total
+            for o, n in self._counts.items()
+        )
+        return Fraction(sum(more for more in excess if more > 0), self._total * other._total)
+
+    def ordered_like(self, other: Distribution) -> Distribution:
+        """The same odds, with words in the order that they have in `other`."""
+        shared = {o: self._counts[o] for o in other if o in self._counts}
+        return Distribution.of_outcomes(shared | self._counts)
 
     def without(self, results: Iterable[object]) -> Distribution:
         """The other results, in their old proportions."""

@@ -55,11 +55,13 @@ def whole_number(value: object, field: str, low: int, high: int) -> int:
 
 
 def percent(chance: Fraction) -> str:
-    """A chance for people to read. A rare result never shows as 0.00%."""
+    """A chance for people to read. A rare result never shows as 0.00%, nor a likely one as 100%."""
     return percent_of(chance.numerator, chance.denominator)
 
 
 def percent_of(count: int, total: int) -> str:
+    if 0 < 20_000 * (total - count) < total:
+        return ">99.99%"
     return "<0.01%" if 0 < 20_000 * count < total else f"{count / total:.2%}"
 
 

@@ -49,10 +49,7 @@ class Comparison:
 
 
 def compare(first: Distribution, second: Distribution) -> Comparison:
-    excess = (
-        n * second.total - second.counts.get(o, 0) * first.total for o, n in first.counts.items()
-    )
-    distance = Fraction(sum(more for more in excess if more > 0), first.total * second.total)
+    distance = first.distance(second)
     if not (first.is_numeric and second.is_numeric):
         return Comparison(distance)
     (_, higher), (lower, _) = chances_to_beat([first, second])

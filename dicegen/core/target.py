@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -14,11 +15,13 @@ from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import parse_face, split_list
 from dicegen.core.faces import Face, Kind
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
-from dicegen.core.numbers import parse_number, whole_number
+from dicegen.core.numbers import whole_number
 
 MAX_RESULTS = 5000
 _MOST_BITS = 4096
-_ROUNDING = Fraction(1, 2)
+# However many rows a table has, a greater shortfall than this means that some are missing.
+_MOST_ROUNDING = 5
+_SCIENTIFIC = re.compile(r"\+?(?:[0-9]{1,20}\.?[0-9]{0,20}|\.[0-9]{1,20})[eE][-+]?[0-9]{1,3}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,10 @@ class Target:
     @property
     def total(self) -> int:
         return sum(self.weights)
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(face.value is not None for face in self.faces)
 
     @property
     def distribution(self) -> Distribution:
@@ -78,12 +85,13 @@ class Target:
     def of_pairs(cls, pairs: Iterable[tuple[Face, object]]) -> Target:
         faces: dict[Outcome, Face] = {}
         weights: dict[Outcome, Fraction] = {}
-        percentages, scale = 0, 1
+        percentages, scale, rounding = 0, 1, Fraction()
         for face, weight in pairs:
             _check_result(face, faces)
             faces[face.outcome] = face
             weights[face.outcome] = read_weight(weight, face.outcome)
             percentages += _is_percentage(weight) or not weights[face.outcome]
+            rounding += _rounding(weight)
             scale = lcm(scale, weights[face.outcome].denominator)
             if len(faces) > MAX_RESULTS:
                 raise _too_many()
@@ -100,17 +108,17 @@ class Target:
             )
         odds = Distribution.of_outcomes({o: int(w * scale) for o, w in weights.items() if w})
         zeros = len(weights) - len(odds)
-        notes = _check_percentages(weights, percentages) if percentages > zeros else ()
+        notes = _check_percentages(weights, percentages, rounding) if percentages > zeros else ()
         return cls(tuple(map(faces.__getitem__, odds)), tuple(odds.counts.values()), notes)
 
 
 def read_weight(weight: object, outcome: object) -> Fraction:
-    """A weight written as `3`, `0.25`, `1/6`, `½` or `25%`."""
+    """A weight written as `3`, `0.25`, `1/6`, `½`, `1e-3` or `25%`."""
     if _is_percentage(weight):
-        number = parse_number(str(weight).strip()[:-1])
+        number = _number(str(weight).strip()[:-1])
         number = number and number / 100
     else:
-        number = None if isinstance(value := as_outcome(weight), str) else value
+        number = _number(weight)
     if number is None or number < 0:
         raise BadInput(
             f"the weight {quoted(weight)} of {quoted(outcome)} is not a number from 0 up",
@@ -121,11 +129,26 @@ def read_weight(weight: object, outcome: object) -> Fraction:
     return number
 
 
+def _number(written: object) -> Fraction | None:
+    value = as_outcome(written)
+    if isinstance(value, str):
+        return Fraction(value) if _SCIENTIFIC.fullmatch(value.strip()) else None
+    return value
+
+
+def _rounding(weight: object) -> Fraction:
+    """By how many points a percentage may be off. One with decimals may have been cut short."""
+    decimals = re.search(r"\.([0-9]{1,20})", weight) if isinstance(weight, str) else None
+    return Fraction(1, 10 ** len(decimals[1]) if decimals else 2)
+
+
 def _is_percentage(weight: object) -> bool:
     return isinstance(weight, str) and weight.rstrip().endswith(("%", "％"))
 
 
-def _check_percentages(weights: Mapping[Outcome, Fraction], percentages: int) -> tuple[str, ...]:
+def _check_percentages(
+    weights: Mapping[Outcome, Fraction], percentages: int, rounding: Fraction
+) -> tuple[str, ...]:
     """Percentages promise a sum of 100, give or take their rounding."""
     total = 100 * sum(weights.values(), Fraction())
     if total == 100:
@@ -137,10 +160,10 @@ def _check_percentages(weights: Mapping[Outcome, Fraction], percentages: int) ->
             "weights",
             code="bad-value",
         )
-    if abs(total - 100) > _ROUNDING * len(weights):
+    if abs(total - 100) > rounding or not -_MOST_ROUNDING < total - 100 <= _MOST_ROUNDING:
         raise BadInput(
             f"the percentages come to {float(total):g}%, not 100%",
-            "Add the missing result, or drop the % signs to use them as proportions",
+            "Add any missing results, or drop the % signs to use them as proportions",
             "weights",
             code="bad-value",
         )
@@ -148,12 +171,12 @@ def _check_percentages(weights: Mapping[Outcome, Fraction], percentages: int) ->
 
 
 def _face(outcome: object) -> Face:
-    """A key of a mapping is a result as it stands, not the syntax of a face."""
+    """A key of a mapping is a result as it stands, unless it names an icon."""
     if isinstance(outcome, Face):
         return outcome
     value = as_outcome(outcome)
     if isinstance(value, str):
-        return Face(Kind.TEXT, value)
+        return parse_face(value) if value.startswith("icon:") else Face(Kind.TEXT, value)
     return parse_face(outcome) if isinstance(outcome, str) else Face.numeral(value)
 
 
@@ -181,12 +204,13 @@ def _too_many() -> BadInput:
 class DiceConstraints:
     """How many dice will do, and which. A single `sides` applies to every die.
 
-    `is_exact` says that the user fixed the number of dice.
+    `is_exact` says that the user fixed the number of dice, and `has_most` that they limited it.
     """
 
     counts: range
     sides: tuple[int, ...] = ()
     is_exact: bool = False
+    has_most: bool = False
 
     @classmethod
     def of(
@@ -211,7 +235,8 @@ class DiceConstraints:
                 "max_dice",
                 code="conflict",
             )
-        return cls(range(exact or 1, (exact or most or usual_most) + 1), listed, bool(exact))
+        counts = range(exact or 1, (exact or most or usual_most) + 1)
+        return cls(counts, listed, bool(exact), bool(most))
 
     @property
     def choices(self) -> list[tuple[int, ...]]:

@@ -34,7 +34,7 @@ def tatham_dice(sides: int) -> DiceSet:
     return dice
 
 
-def tatham_labelling(results: Sequence[Face]) -> DiceSet:
+def tatham_labelling(results: Sequence[Face], *, sides_given: bool = False) -> DiceSet:
     """Tatham's dice for any 2n - 2 results whose weights rise from 1 to n - 1 and fall again."""
     sides = len(results) // 2 + 1
     sums = (total for total in range(2, 2 * sides + 1) if total != sides + 1)
@@ -43,9 +43,10 @@ def tatham_labelling(results: Sequence[Face]) -> DiceSet:
         Die.of(labels[face.value].with_rank(face.dots) if face.dots else face for face in faces)
         for faces in tatham_dice(sides).faces
     ]
-    verdict = (
-        "Exact, and proved best: no pair is smaller or has fewer dots" if sides > 2 else "Exact"
-    )
+    claim = "no pair is smaller or has fewer dots"
+    if sides_given:
+        claim = "no labelling of these dice has fewer dots"
+    verdict = f"Exact, and proved best: {claim}" if sides > 2 else "Exact"
     note = f"{verdict}. This is Simon Tatham's construction."
     return replace(DiceSet.of("", dice, Rule.MOST_DOTS), notes=(note,))
 

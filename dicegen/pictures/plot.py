@@ -110,7 +110,9 @@ def _panel(panel: Panel) -> Iterator[_Box | _Text]:
     for series, (name, _) in enumerate(panel):
         colour = _COLOURS[series]
         x, anchor = ((_LEFT, "start"), (_RIGHT, "end"))[series]
-        yield _Text(x, 30, shortened(name, 70 // len(panel)), anchor, 18, colour)
+        yield _Text(
+            x, 30, shortened(name, 70 if len(panel) == 1 else (32, 40)[series]), anchor, 18, colour
+        )
         for at, chance in enumerate(heights[series]):
             if chance:
                 left = _LEFT + (at + 0.5) * pitch + (series - len(panel) / 2) * width

@@ -6,10 +6,20 @@ from typing import Any
 
 from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput
+from dicegen.core.expression.formula import (
+    Formula,
+    Pool,
+    explode_depth,
+    shared_out,
+    write_formula,
+    write_pool,
+)
+from dicegen.core.expression.parser import DEFAULT_EXPLODE_DEPTH, standard_die
 from dicegen.core.face_syntax import parse_faces, write_faces
 from dicegen.core.named_sets import NAMED_SETS, named_set
-from dicegen.core.notation import standard_die
-from dicegen.core.rules import default_rule
+from dicegen.core.notation import expression_dice
+from dicegen.core.rules import Rule, default_rule
+from dicegen.core.rules.symbols import write_cancel
 from dicegen.core.shell import shell_words
 from dicegen.core.style import Style
 
@@ -31,22 +41,53 @@ def make_arguments(dice: DiceSet) -> list[str] | None:
     """The words of `make_command` after `dicegen make`, unquoted."""
     style = dice.style
     if dice.name in NAMED_SETS and (named := named_set(dice.name)).styled(style).dice == dice.dice:
-        words, rule = [dice.name], named.rule
+        words, rule, cancel = [dice.name], named.rule, named.cancel
     else:
         styles = {repr(merged): merged for die in dice.dice for merged in [die.style.over(style)]}
-        listed = _face_words(dice.dice)
+        listed = _expression_words(dice, dice.formula) if dice.formula else _face_words(dice.dice)
         if len(styles) > 1 or listed is None:
             return None
         (style,) = styles.values()
-        words, rule = listed, default_rule(dice.faces)
+        words, rule, cancel = (
+            listed,
+            Rule.EXPRESSION if dice.formula else default_rule(dice.faces),
+            (),
+        )
     if rule is not dice.rule:
         words += ["--rule", dice.rule.value]
+    if dice.cancel != cancel and dice.rule is Rule.SYMBOLS:
+        if not dice.cancel:
+            return None
+        words += with_value("--cancel", ",".join(write_cancel(dice.cancel)))
     for key, value in style.given().items():
         flag = _flag(key, value)
         if flag is None:
             return None
         words += flag
     return words
+
+
+def _expression_words(dice: DiceSet, formula: Formula) -> list[str] | None:
+    """The set's name, if that is still its expression; or else its formula with the faces."""
+    kinds = (own[0] for _, own in shared_out(formula, dice.faces))
+
+    def with_faces(pool: Pool) -> str:
+        faces = next(kinds)
+        is_standard = faces == standard_die(len(faces)).faces
+        return write_pool(pool, "" if is_standard else f"{{{write_faces(faces)}}}")
+
+    depth = explode_depth(formula) or DEFAULT_EXPLODE_DEPTH
+    for written in (dice.name, write_formula(formula, with_faces)):
+        with suppress(BadInput):
+            again = expression_dice(written, depth)
+            if (again.faces, again.formula) == (dice.faces, formula):
+                words = [f"0{written}" if written.startswith("-") else written]
+                return (
+                    words
+                    if depth == DEFAULT_EXPLODE_DEPTH
+                    else [*words, "--explode-depth", str(depth)]
+                )
+    return None
 
 
 def _face_words(dice: tuple[Die, ...]) -> list[str] | None:
@@ -61,7 +102,7 @@ def _face_words(dice: tuple[Die, ...]) -> list[str] | None:
                 return None
         except BadInput:
             return None
-        words += _with_value("--faces", written)
+        words += with_value("--faces", written)
     return words
 
 
@@ -74,7 +115,7 @@ def _flag(key: str, value: Any) -> list[str] | None:
         # Only the option's own reader knows how a flag spells it.
         with suppress(BadInput):
             if getattr(Style.of({key: joiner.join(items)}), key) == value:
-                return _with_value(f"--{flag}", joiner.join(items))
+                return with_value(f"--{flag}", joiner.join(items))
     return None
 
 
@@ -82,5 +123,5 @@ def _plain(value: object) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
-def _with_value(flag: str, value: str) -> list[str]:
+def with_value(flag: str, value: str) -> list[str]:
     return [f"{flag}={value}"] if value.startswith("-") else [flag, value]

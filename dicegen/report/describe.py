@@ -6,6 +6,7 @@ from typing import Any
 from dicegen.core.contests import beats, can_compete
 from dicegen.core.dice import DiceSet
 from dicegen.core.distribution import Distribution
+from dicegen.core.expression.formula import explode_depth, write_formula
 from dicegen.core.faces import Face
 from dicegen.version import FORMAT
 
@@ -25,6 +26,19 @@ def describe(dice: DiceSet) -> dict[str, Any]:
             for die in dice.dice
         ],
     }
+    if dice.target:
+        description["target"] = describe_distribution(dice.target)
+        description["distance"] = str(dice.distance)
+        description["largest_difference"] = str(abs(dice.largest_difference[1]))
+    if dice.formula:
+        description["expression"] = write_formula(dice.formula)
+        if depth := explode_depth(dice.formula):
+            description["explode_depth"] = depth
+    if dice.symbols:
+        description["symbols"] = {
+            name: describe_distribution(counts) for name, counts in dice.symbols.items()
+        }
+        description["cancel"] = [list(pair) for pair in dice.cancel]
     if can_compete(dice.dice):
         description["beats"] = [[str(chance) for chance in row] for row in beats(dice.dice)]
     return description

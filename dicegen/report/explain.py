@@ -1,13 +1,16 @@
 """A set's rule, faces and odds in words and tables."""
 
 from decimal import Decimal
+from fractions import Fraction
 from itertools import groupby
 
 from dicegen.core.dice import DiceSet
-from dicegen.core.distribution import Distribution
+from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.face_syntax import write_face
-from dicegen.core.numbers import percent_of
+from dicegen.core.numbers import percent, percent_of
+from dicegen.core.rules import Rule
 from dicegen.core.rules.reading import die_distributions
+from dicegen.core.statistics import summary
 from dicegen.core.tables import table
 
 _BAR_WIDTH = 30
@@ -17,12 +20,14 @@ _MOST_COPIES = 3
 
 def rule_in_words(dice: DiceSet) -> str:
     """How to read a roll."""
-    words = "Roll the die and read its result."
-    if len(dice.dice) > 1:
-        words = dice.reading.explain(dice.faces)
-    if dice.reroll_chance:
-        when = dice.reading.reroll_condition
-        words += f" If the circular arrow {when}, roll again ({dice.reroll_chance} of throws)."
+    reading, several = dice.reading, len(dice.dice) > 1
+    words = reading.explain(dice.faces) if several else reading.explain_one(dice.faces[0])
+    if chance := dice.reroll_chance:
+        share = f"{chance if len(str(chance)) <= _LONGEST_FRACTION else percent(chance)} of throws"
+        if several and dice.rule is not Rule.MOST_DOTS:
+            words += f" If a die shows the circular arrow, first roll that die again ({share})."
+        else:
+            words += f" If the circular arrow {reading.reroll_condition}, roll again ({share})."
     return words
 
 
@@ -37,7 +42,12 @@ def face_lines(dice: DiceSet) -> list[str]:
 
 
 def odds_lines(dice: DiceSet, bar: str = "#") -> list[str]:
-    """The set's distribution with bars, or each die's where they are read apart."""
+    """The set's distribution with bars; or each symbol's; or each die's if they are read apart."""
+    if dice.target and dice.distance:
+        return _beside_target(dice, dice.target, bar)
+    if dice.symbols:
+        blocks = (["", *_symbol_lines(name, odds, bar)] for name, odds in dice.symbols.items())
+        return [line for block in blocks for line in block][1:]
     if dice.distribution is not None:
         return distribution_lines(dice.distribution, bar)
     alike: dict[Distribution, list[str]] = {}
@@ -49,19 +59,64 @@ def odds_lines(dice: DiceSet, bar: str = "#") -> list[str]:
     return lines[1:]
 
 
-def distribution_lines(odds: Distribution, bar: str = "#") -> list[str]:
-    most = max(odds.counts.values())
-    exact = len(str(odds.total)) <= _LONGEST_FRACTION
+def distribution_lines(odds: Distribution, bar: str = "#", heading: str = "Result") -> list[str]:
+    cells = _cells(odds, bar)
+    titles = (heading, "Chance", "", *_at_least_title(odds), "")
+    return table([titles, *((result, *cells[result]) for result in odds)], _aligned(titles))
+
+
+def _symbol_lines(name: str, odds: Distribution, bar: str) -> list[str]:
+    mean = float(summary(odds).mean or 0)
+    return [f"{name}: {mean:.2f} on average", *distribution_lines(odds, bar, "Count")]
+
+
+def _beside_target(dice: DiceSet, target: Distribution, bar: str) -> list[str]:
+    odds = dice.one_result("nearest")
+    cells = _cells(odds, bar)
+    titles = ("Result", "Target", "Chance", "", *_at_least_title(odds), "")
+    never = ("0", percent(Fraction()), *(len(titles) - 4) * [""])
     rows = [
-        (
-            outcome,
-            f"{count}/{odds.total}" if exact else _rounded(count, odds.total),
-            percent_of(count, odds.total),
+        (result, percent_of(target.counts.get(result, 0), target.total), *cells.get(result, never))
+        for result in odds.differences(target)
+    ]
+    return [*table([titles, *rows], _aligned(titles)), *distance_lines(dice)]
+
+
+def distance_lines(dice: DiceSet) -> list[str]:
+    """How far the odds are from the target. Empty if they are exact."""
+    if not dice.distance:
+        return []
+    result, difference = dice.largest_difference
+    exact = f" ({dice.distance})" if len(str(dice.distance)) <= _LONGEST_FRACTION else ""
+    return [
+        f"Distance from the target: {percent(dice.distance)}{exact}.",
+        f"Largest single difference: {percent(abs(difference))} too "
+        f"{'much' if difference > 0 else 'little'}, for {result}.",
+    ]
+
+
+def _cells(odds: Distribution, bar: str) -> dict[Outcome, tuple[str, ...]]:
+    most, total = max(odds.counts.values()), odds.total
+    exact = len(str(total)) <= _LONGEST_FRACTION
+    at_least = odds.counts_at_least if odds.is_numeric else {}
+    return {
+        result: (
+            f"{count}/{total}" if exact else _rounded(count, total),
+            percent_of(count, total),
+            *([percent_of(at_least[result], total)] if at_least else []),
             bar * max(1, round(count / most * _BAR_WIDTH)),
         )
-        for outcome, count in odds.counts.items()
-    ]
-    return table([("Result", "Chance", "", ""), *rows], ">>><")
+        for result, count in odds.counts.items()
+    }
+
+
+def _at_least_title(odds: Distribution) -> list[str]:
+    return ["At least"] if odds.is_numeric else []
+
+
+def _aligned(titles: tuple[str, ...]) -> str:
+    """Only the bars are set left."""
+    return "<".rjust(len(titles), ">")
 
 
 def _rounded(count: int, total: int) -> str:

@@ -10,7 +10,9 @@ from typing import Any
 from dicegen.core.contests import can_compete, chances_to_beat, cycle_of
 from dicegen.core.dice import DiceSet
 from dicegen.core.distribution import Distribution
+from dicegen.core.errors import BadInput
 from dicegen.core.rules.reading import die_distributions
+from dicegen.core.rules.symbols import symbol_named
 from dicegen.core.statistics import Comparison, Summary, compare, summary
 from dicegen.core.turn_order import MOST_PLAYERS, TurnOrder, turn_order
 from dicegen.report.describe import describe, describe_distribution
@@ -25,7 +27,9 @@ class Odds:
 
     @cached_property
     def parts(self) -> dict[str, Distribution]:
-        """The set's distribution under its name; or, if they are read apart, those of its dice."""
+        """The set's distribution under its name; or those of its symbols, or of dice read apart."""
+        if self.dice.symbols:
+            return self.dice.symbols
         if self.dice.distribution is not None:
             return {self.dice.name: self.dice.distribution}
         return dict(zip((die.name for die in self.dice.dice), self._each, strict=True))
@@ -39,8 +43,32 @@ class Odds:
 
     @property
     def summary(self) -> Summary | None:
-        """The mean, variance, modes and symmetry; None if several dice are read apart."""
-        return next(iter(self.summaries.values())) if len(self.parts) == 1 else None
+        """The mean, variance, modes and symmetry; None for symbols, or for dice read apart."""
+        is_one = len(self.parts) == 1 and not self.symbols
+        return next(iter(self.summaries.values())) if is_one else None
+
+    @property
+    def symbols(self) -> dict[str, Distribution]:
+        """The odds of each symbol's count, after cancelling. Empty under any other rule."""
+        return self.dice.symbols
+
+    def joint(self, first: str, second: str) -> dict[tuple[Fraction, Fraction], Fraction]:
+        """The chance of each pair of counts of two symbols, after cancelling."""
+        from dicegen.core.symbol_odds import SymbolOdds
+
+        return SymbolOdds(self.dice.faces, self.dice.cancel).joint(*self.symbol_pair(first, second))
+
+    def symbol_pair(self, first: str, second: str) -> tuple[str, str]:
+        """The two names as `symbols` spells them."""
+        if not self.symbols:
+            raise BadInput(
+                f"--joint is for symbols, but these dice are read by the rule {self.dice.rule}",
+                "Add --rule symbols",
+                "joint",
+                code="conflict",
+            )
+        names = list(self.symbols)
+        return symbol_named(first, names, "joint"), symbol_named(second, names, "joint")
 
     @cached_property
     def beats(self) -> list[list[Fraction]]:
@@ -65,9 +93,29 @@ class Odds:
 
     @cached_property
     def comparison(self) -> Comparison | None:
+        """None if either set counts symbols: see `comparisons`."""
+        return self.comparisons.get("")
+
+    @cached_property
+    def compared(self) -> dict[str, tuple[Distribution, Distribution]]:
+        """The odds of both sets: of each symbol that either counts, or else under the name "".
+
+        A set with one result is compared with each symbol of the other.
+        """
         if self.other is None:
-            return None
-        return compare(self.dice.one_result("compare"), self.other.one_result("compare"))
+            return {}
+        never = Distribution({0: 1})
+
+        def odds(dice: DiceSet, name: str) -> Distribution:
+            return dice.symbols.get(name, never) if dice.symbols else dice.one_result("compare")
+
+        names = [*(self.dice.symbols | self.other.symbols)] or [""]
+        return {name: (odds(self.dice, name), odds(self.other, name)) for name in names}
+
+    @cached_property
+    def comparisons(self) -> dict[str, Comparison]:
+        """One for each of `compared`."""
+        return {name: compare(*pair) for name, pair in self.compared.items()}
 
     @cached_property
     def _each(self) -> list[Distribution]:
@@ -76,24 +124,31 @@ class Odds:
     def described(self) -> dict[str, Any]:
         """What `dicegen odds --json` prints."""
         figures: dict[str, Any] = {}
+        each = {name: _summary(own, self.parts[name]) for name, own in self.summaries.items()}
         if self.summary:
-            figures |= _summary(self.summary)
+            figures |= next(iter(each.values()))
         else:
-            figures["dice"] = {name: _summary(each) for name, each in self.summaries.items()}
+            figures["symbols" if self.symbols else "dice"] = each
         if self.beats:
             figures["ties"] = [list(map(str, row)) for row in self.ties]
             figures["cycle"] = self.cycle or None
         if order := self.turn_order:
             figures["turn_order"] = self._turn_order(order)
         described = describe(self.dice) | {"statistics": figures}
-        if self.other and (comparison := self.comparison):
-            described["comparison"] = {
-                "name": self.other.name,
-                "distribution": describe_distribution(self.other.one_result("compare")),
-                "same": comparison.distance == 0,
-                **{key: _exact(value) for key, value in vars(comparison).items()},
-            }
+        if self.other:
+            parts = {name: self._comparison(name) for name in self.compared}
+            same = all(part["same"] for part in parts.values())
+            whole = parts.get("") or {"same": same, "symbols": parts}
+            described["comparison"] = {"name": self.other.name, **whole}
         return described
+
+    def _comparison(self, name: str) -> dict[str, Any]:
+        comparison = self.comparisons[name]
+        return {
+            "distribution": describe_distribution(self.compared[name][1]),
+            "same": comparison.distance == 0,
+            **{key: _exact(value) for key, value in vars(comparison).items()},
+        }
 
     def _turn_order(self, order: TurnOrder) -> dict[str, Any]:
         orders = order.orders and [
@@ -109,12 +164,14 @@ class Odds:
         }
 
 
-def _summary(figures: Summary) -> dict[str, Any]:
+def _summary(figures: Summary, odds: Distribution) -> dict[str, Any]:
+    at_least = {str(o): str(Fraction(n, odds.total)) for o, n in odds.counts_at_least.items()}
     return {
         "mean": _exact(figures.mean),
         "variance": _exact(figures.variance),
         "modes": list(map(str, figures.modes)),
         "symmetric": figures.symmetric,
+        "at_least": at_least if odds.is_numeric else None,
     }
 
 

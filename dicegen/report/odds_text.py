@@ -4,13 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
+from operator import attrgetter
 
 from dicegen.core.dice import DiceSet
-from dicegen.core.distribution import Distribution
+from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.face_syntax import write_face
 from dicegen.core.numbers import listed, percent, percent_of
 from dicegen.core.rolling import Roll
-from dicegen.core.statistics import Summary
+from dicegen.core.rules.reading import is_numeric, value_of
+from dicegen.core.rules.symbols import Symbols
+from dicegen.core.statistics import Comparison, Summary
 from dicegen.core.tables import table
 from dicegen.core.turn_order import MOST_PLAYERS
 from dicegen.report.odds import Odds
@@ -18,14 +21,15 @@ from dicegen.report.odds import Odds
 _MOST_MODES = 6
 _LONGEST_FRACTION = 15
 _MOST_ROLLS_TO_LIST = 100
+_MOST_RESULTS_TO_TALLY = 100
 
 
 def summary_lines(odds: Odds) -> list[str]:
     names = ("Mean", "Variance", "Deviation", "Most likely", "Symmetric")
     rows = [(name, *_figures(each, odds.parts[name])) for name, each in odds.summaries.items()]
-    if len(rows) == 1:
+    if odds.summary:
         return table([pair for pair in zip(names, rows[0][1:], strict=True) if pair[1]], "<<")
-    return table([("Die", *names), *rows], "<<<<<<")
+    return table([("Symbol" if odds.symbols else "Die", *names), *rows], "<<<<<<")
 
 
 def _figures(summary: Summary, odds: Distribution) -> tuple[str, ...]:
@@ -110,11 +114,17 @@ def turn_order_lines(odds: Odds) -> list[str]:
 
 
 def comparison_lines(odds: Odds) -> list[str]:
-    if odds.other is None or odds.comparison is None:
-        return []
-    names = odds.dice.name, odds.other.name
-    pair = [dice.one_result("compare") for dice in (odds.dice, odds.other)]
-    comparison = odds.comparison
+    lines: list[str] = []
+    for symbol, pair in odds.compared.items():
+        names = odds.dice.name, (odds.other or odds.dice).name
+        heading = [f"Counting {symbol}"] if symbol else []
+        lines += ["", *heading, *_compared(names, pair, odds.comparisons[symbol])]
+    return lines[1:]
+
+
+def _compared(
+    names: tuple[str, str], pair: tuple[Distribution, Distribution], comparison: Comparison
+) -> list[str]:
     if comparison.distance == 0:
         lines = [f"{names[0]} and {names[1]} have exactly the same odds."]
     else:
@@ -131,25 +141,60 @@ def comparison_lines(odds: Odds) -> list[str]:
     return lines
 
 
-def roll_lines(dice: DiceSet, rolls: Sequence[Roll], seed: object) -> list[str]:
-    """A few rolls one by one, and many as a tally."""
-    title = f"{len(rolls):,} roll{'s' * (len(rolls) > 1)} with --seed {seed}"
-    apart = len(dice.dice) > 1 and not dice.reading.has_one_result
+def roll_lines(odds: Odds, rolls: Sequence[Roll], seed: object) -> list[str]:
+    """A few rolls one by one, and any number as a tally against what was expected."""
+    lines = [f"{len(rolls):,} {'roll' if len(rolls) == 1 else 'rolls'} with --seed {seed}"]
     if len(rolls) <= _MOST_ROLLS_TO_LIST:
-        rows = [("Result", *(die.name for die in dice.dice))]
-        rows += [(str(roll.result), *map(write_face, roll.faces)) for roll in rolls]
-        shown = slice(1, None) if apart else slice(1 if len(dice.dice) == 1 else None)
-        return [title, *table([row[shown] for row in rows])]
-    if apart:
-        tallies = [
-            (die.name, Counter(roll.faces[at].outcome for roll in rolls))
-            for at, die in enumerate(dice.dice)
-        ]
-    else:
-        tallies = [("Result", Counter(roll.result for roll in rolls))]
-    counts: list[Sequence[object]] = []
-    for name, tally in tallies:
-        counts.append((name, "Rolls", ""))
-        in_order = Distribution.of_outcomes(tally)
-        counts += [(o, tally[o], percent_of(tally[o], len(rolls))) for o in in_order]
-    return [title, *table(counts)]
+        lines += [*_listed_rolls(odds.dice, rolls), ""]
+    rows: list[Sequence[object]] = []
+    for name, tally in tallies(odds, rolls).items():
+        expected = odds.parts[name]
+        rows.append(("Result" if odds.summary else name, "Rolls", "", "Expected", ""))
+        for result, ways in expected.counts.items():
+            if tally[result] or len(expected) <= _MOST_RESULTS_TO_TALLY:
+                rolled = tally[result], percent_of(tally[result], len(rolls))
+                mean = f"{len(rolls) * ways / expected.total:.1f}"
+                rows.append((result, *rolled, mean, percent_of(ways, expected.total)))
+    return [*lines, *table(rows)]
+
+
+def tallies(odds: Odds, rolls: Sequence[Roll]) -> dict[str, Counter[Outcome]]:
+    """How often each result of each of `odds.parts` was rolled."""
+    dice, reading = odds.dice, odds.dice.reading
+    if isinstance(reading, Symbols):
+        counts = [reading.tally(roll.faces) for roll in rolls]
+        return {name: Counter(each.get(name, Fraction()) for each in counts) for name in odds.parts}
+    if dice.distribution is not None:
+        return {dice.name: Counter(roll.result for roll in rolls)}
+    return {
+        die.name: Counter(
+            map(
+                value_of if is_numeric(die.faces) else attrgetter("outcome"),
+                (roll.faces[at] for roll in rolls),
+            )
+        )
+        for at, die in enumerate(dice.dice)
+    }
+
+
+def _listed_rolls(dice: DiceSet, rolls: Sequence[Roll]) -> list[str]:
+    count, reading = len(dice.dice), dice.reading
+    rows = [["Result", *(die.name for die in dice.dice), "Then"]]
+    for faces, result in rolls:
+        labels = list(map(write_face, faces))
+        rows.append([str(result), *labels[:count], " ".join(labels[count:])])
+    if reading.throws_again:
+        return table(rows)
+    if count == 1:
+        return table([row[:1] for row in rows])
+    return table([row[:-1] if reading.has_one_result else row[1:-1] for row in rows])
+
+
+def joint_lines(odds: Odds, first: str, second: str) -> list[str]:
+    """A row for each count of the first symbol, and a column for each of the second."""
+    chances, (first, second) = odds.joint(first, second), odds.symbol_pair(first, second)
+    down, across = (sorted(set(counts)) for counts in zip(*chances, strict=True))
+    rows: list[Sequence[object]] = [(f"{first} \\ {second}", *across)]
+    for a in down:
+        rows.append((a, *(percent(chances[a, b]) if (a, b) in chances else "-" for b in across)))
+    return [f"{first} and {second} together", *table(rows)]

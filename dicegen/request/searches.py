@@ -12,10 +12,12 @@ from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput, CannotBeMet, quoted, suggest
 from dicegen.core.face_syntax import parse_faces
 from dicegen.core.faces import Face, Kind
+from dicegen.core.limits import MAX_SIDES
 from dicegen.core.numbers import listed, whole_number
 from dicegen.core.rules import Rule
 from dicegen.core.search import even_sets, nontransitive, sicherman, trick
 from dicegen.core.target import read_sides
+from dicegen.request.request import Request
 from dicegen.request.resolving import requested_dice
 
 Numbers = tuple[int, ...]
@@ -27,11 +29,12 @@ _MOST_DICE_TO_LIST = 30
 
 @dataclass(frozen=True)
 class Found:
-    """The sets that a search found. If it is `complete`, there are no others."""
+    """The sets that a search found. If it is `complete`, there are no others within `limits`."""
 
     sets: tuple[DiceSet, ...]
     complete: bool
     notes: tuple[str, ...] = ()
+    limits: str = ""
 
     def __iter__(self) -> Iterator[DiceSet]:
         return iter(self.sets)
@@ -58,7 +61,7 @@ def find_sicherman(
     >>> [face.text for face in find_sicherman("2d6")[0].dice[1].faces]
     ['1', '3', '4', '5', '6', '8']
     """
-    source = requested_dice((what,))
+    source = requested_dice(Request([what]))
     faces = [_whole_numbers(die.faces, "what") for die in source.dice]
     if source.rule is not Rule.SUM:
         raise BadInput(
@@ -84,7 +87,8 @@ def find_sicherman(
     found, complete, notes = _collect(search, limit)
     found.sort(key=lambda dice: [(len(die), die[-1], die) for die in dice])
     sets = _sets(f"like-{source.name}", found, Rule.SUM, lambda _: f"The sums of {source.name}.")
-    return Found(sets, complete, notes)
+    sizes = "these sides" if wanted else f"{count} dice of up to {MAX_SIDES} sides"
+    return Found(sets, complete, notes, f"with positive whole numbers on {sizes}")
 
 
 def find_nontransitive(
@@ -123,7 +127,8 @@ def find_nontransitive(
         chances = [Fraction(wins, faces * faces) for wins in nontransitive.links(cycle)]
         return f"Each die beats the next, and the last the first: {listed(chances)}."
 
-    return Found(_sets("nontransitive", found, Rule.EACH, story), complete, notes)
+    limits = f"with {length} dice of {faces} sides, numbered from {low} to {numbers[-1]}"
+    return Found(_sets("nontransitive", found, Rule.EACH, story), complete, notes, limits)
 
 
 def find_even_sets(
@@ -144,12 +149,13 @@ def find_even_sets(
         )
     faces = whole_number(sides, "sides", 1, len(pool))
     count = whole_number(dice, "dice", 1, 200)
+    limits = f"with these numbers on {count} dice of {faces} sides"
     total = Fraction(faces * sum(pool), len(pool))
     if faces * count % len(pool):
         why = f"{count * faces} faces cannot show {len(pool)} numbers equally often."
-        return Found((), True, (why,))
+        return Found((), True, (why,), limits)
     if total.denominator > 1:
-        return Found((), True, (f"Each die would have to total {total}.",))
+        return Found((), True, (f"Each die would have to total {total}.",), limits)
     clock = Clock(time_limit, progress)
     candidates = even_sets.even_dice(pool, faces, clock)
     summary = f"{len(candidates):,} dice of {faces} different numbers total {total}"
@@ -158,7 +164,10 @@ def find_even_sets(
     found, complete, notes = _collect(even_sets.even_sets(pool, faces, count, clock), limit)
     story = f"Each die totals {total}, and each number is on {faces * count // len(pool)} of them."
     return Found(
-        _sets("even-set", found, Rule.SUM, lambda _: story), complete, (f"{summary}.", *notes)
+        _sets("even-set", found, Rule.SUM, lambda _: story),
+        complete,
+        (f"{summary}.", *notes),
+        limits,
     )
 
 

@@ -1,49 +1,160 @@
-"""When a request needs the solver, and what its answer is called."""
+"""From a request to the solver's problem, and what its answer is called."""
 
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import ceil
 
 from dicegen.core.clock import Clock
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput
 from dicegen.core.face_syntax import parse_item, split_list
-from dicegen.core.faces import Kind
-from dicegen.core.limits import MAX_SIDES
+from dicegen.core.limits import MAX_DICE
 from dicegen.core.rules import Rule
+from dicegen.core.solver.problem import SOLVER_RULES, Problem
+from dicegen.core.solver.solve import is_tatham, readable, solve
+from dicegen.core.solver.usual import USUAL_SIDES
+from dicegen.core.solver.way import Way
 from dicegen.core.target import DiceConstraints, Target
-from dicegen.core.tatham import tatham_labelling
+from dicegen.request.request import Request
+from dicegen.request.sources import Source
 
 _LONGEST_NAME = 60
 
 
-def solve_request(
-    source: DiceSet | Target,
-    without: object,
-    constraints: DiceConstraints,
-    clock: Clock,
-    allow_reroll: bool,
-    rule: Rule | None,
-) -> DiceSet:
+def solve_request(source: Source, request: Request) -> DiceSet:
     """The best dice for a source's odds, less any results."""
-    removed = [] if without is None else _removed(without)
-    pair_of = 0
+    _check_flags(request)
+    clock = Clock(request.time_limit, request.progress, paced=True)
+    constraints = constraints_of(source, request)
+    if (
+        isinstance(source, DiceSet)
+        and not request.simplest
+        and _will_do(source, request, constraints)
+    ):
+        return _as_answer(source, request)
+    problem = problem_of(source, request, constraints)
+    notes: tuple[str, ...] = ()
+    if request.simplest:
+        from dicegen.core.solver.choices import choices
+
+        own = own_way(source, request, constraints)
+        rows = choices(readable(problem)[0], own, clock, exact=True)
+        if rows and rows[0] is own and isinstance(source, DiceSet):
+            return _as_answer(source, request)
+        problem = _narrowed_to(problem, rows[0]) if rows else problem
+    elif request.nearest and len(problem.constraints.choices) > 1 and not constraints.has_most:
+        problem = _with_fewest_dice(problem)
+        notes = ("These are the fewest such dice that show every result; --dice asks for more.",)
+    dice = solve(problem, clock)
+    return replace(
+        dice,
+        name=_name_of(dice, source, request, problem),
+        rule=request.chosen_rule or dice.rule,
+        notes=dice.notes + (notes if dice.distance and not request.drop_rare else ()),
+        style=source.style if isinstance(source, DiceSet) else dice.style,
+    )
+
+
+def constraints_of(source: Source, request: Request) -> DiceConstraints:
+    """Unless the user says otherwise, there are at most as many dice as the source has."""
+    most = len(source.dice) if isinstance(source, DiceSet) else 2
+    if request.simplest or request.nearest or (isinstance(source, DiceSet) and source.formula):
+        most = max(2, most)
+    constraints = DiceConstraints.of(request.dice, request.max_dice, request.sides, usual_most=most)
+    rule = request.chosen_rule
+    if rule is None or rule in SOLVER_RULES:
+        return constraints
+    if constraints.counts[0] > 1 or rule is Rule.EXPRESSION:
+        raise BadInput(
+            f"the solver cannot find several dice that are read by the rule {rule}",
+            f"Use --dice 1, or one of the rules {', '.join(SOLVER_RULES)}",
+            "rule",
+            code="conflict",
+        )
+    return replace(constraints, counts=range(1, 2))
+
+
+def problem_of(source: Source, request: Request, constraints: DiceConstraints) -> Problem:
+    removed = _removed(request.without)
+    sides: tuple[int, ...] = ()
     if isinstance(source, Target):
-        name = source.name or _name([face.outcome for face in source.faces], "weights")
         target = source.without(removed)
     else:
-        sides = list(map(len, source.faces))
-        if not removed and constraints.allows(sides) and rule in (None, source.rule):
-            return source
-        name = source.name
-        odds = source.one_result("without" if removed else "sides" if constraints.sides else "dice")
-        target = Target.like(source, odds.without(removed))
-        pair_of = sides[0] if sides == 2 * sides[:1] else 0
-    if removed:
-        name = _name([name, "without", *removed], f"{name}-reduced")
-    dice = _solved(target, name, constraints, clock, allow_reroll, pair_of)
-    # --rule sum may have said how to read the source; any other must suit the answer.
-    return dice if rule is Rule.SUM and isinstance(source, DiceSet) else _with_rule(dice, rule)
+        flags = (key for key in ("without", "sides", "dice", "nearest") if getattr(request, key))
+        target = Target.like(source, source.one_result(next(flags, "simplest")).without(removed))
+        sides = tuple(map(len, source.faces))
+    if request.nearest and not request.names_dice:
+        # More dice always come nearer, so without a limit the answer would be a handful of d20s.
+        constraints = replace(constraints, counts=constraints.counts[:2])
+    rule = request.chosen_rule if request.chosen_rule in SOLVER_RULES else None
+    return Problem(
+        target, constraints, rule, request.allow_reroll, request.nearest, request.drop_rare, sides
+    )
+
+
+def own_way(source: Source, request: Request, constraints: DiceConstraints) -> Way | None:
+    """The source's own dice, if they meet the request."""
+    if isinstance(source, Target) or not _will_do(source, request, constraints):
+        return None
+    return Way(tuple(map(len, source.faces)), source.rule, reroll_chance=source.reroll_chance)
+
+
+def _will_do(source: DiceSet, request: Request, constraints: DiceConstraints) -> bool:
+    sides = list(map(len, source.faces))
+    if _removed(request.without) or request.chosen_rule not in (None, source.rule):
+        return False
+    if source.reading.throws_again and request.names_dice:
+        return False
+    if request.nearest and not constraints.sides and not set(sides) <= set(USUAL_SIDES):
+        return False
+    return constraints.allows(sides)
+
+
+def _as_answer(source: DiceSet, request: Request) -> DiceSet:
+    notes = source.notes
+    if request.nearest or request.simplest:
+        source.one_result("nearest" if request.nearest else "simplest")
+        verdict = "Exact: the dice that were named will do. For others, give --dice or --sides."
+        notes = (verdict, *notes)
+    return replace(source, notes=notes, target=source.target or source.distribution)
+
+
+def _check_flags(request: Request) -> None:
+    if request.nearest and request.simplest:
+        raise BadInput(
+            "--simplest asks for exact odds, and --nearest for any that are near",
+            "Leave out one of them, or see both with 'dicegen odds --choices'",
+            "simplest",
+            code="conflict",
+        )
+    if request.drop_rare and not request.nearest:
+        raise BadInput(
+            "--drop-rare has nothing to drop from exact odds",
+            "Add --nearest, or leave it out",
+            "drop_rare",
+            code="idle-option",
+        )
+
+
+def _narrowed_to(problem: Problem, way: Way) -> Problem:
+    count = len(way.sides)
+    return replace(
+        problem,
+        constraints=DiceConstraints(range(count, count + 1), way.sides, is_exact=True),
+        rule=way.rule if count > 1 else problem.rule,
+        allow_reroll=bool(way.reroll_chance),
+    )
+
+
+def _with_fewest_dice(problem: Problem) -> Problem:
+    """`--sides 60 --nearest` means a d60. A rule is only worth naming for two dice or more."""
+    (sides,), results = problem.constraints.sides, len(problem.target.weights)
+    count = 1 if problem.drop_rare else ceil((results - 1) / max(1, sides - 1))
+    count = min(max(count, 2 if problem.rule else 1), MAX_DICE, problem.constraints.counts[-1])
+    return replace(
+        problem, constraints=replace(problem.constraints, counts=range(count, count + 1))
+    )
 
 
 def _removed(without: object) -> list[object]:
@@ -51,53 +162,30 @@ def _removed(without: object) -> list[object]:
     if isinstance(without, str):
         results: list[object] = []
         for item in split_list(without):
-            is_run = re.search(r"[0-9]\.\.", item)
-            results += [face.outcome for face in parse_item(item)] if is_run else [item]
+            is_faces = re.search(r"[0-9]\.\.|^icon:", item)
+            results += [face.outcome for face in parse_item(item)] if is_faces else [item]
         return results
+    if without is None:
+        return []
     return list(without) if isinstance(without, Iterable) else [without]
 
 
-def _solved(
-    target: Target,
-    name: str,
-    constraints: DiceConstraints,
-    clock: Clock,
-    allow_reroll: bool,
-    pair_of: int,
-) -> DiceSet:
-    """The best dice. `pair_of` is n if the source is two dice of n sides."""
-    sides = len(target.weights) // 2 + 1
-    peak = (*range(1, sides), *range(sides - 1, 0, -1))
-    is_tatham = target.weights == peak and (sides > 2 or pair_of == 2) and sides <= MAX_SIDES
-    is_tatham &= all(face.kind is not Kind.BLANK for face in target.faces)
-    # With a third die to spare, something smaller may exist.
-    if is_tatham and constraints.counts[-1] == 2 and constraints.allows((sides - 1, sides)):
-        dice = tatham_labelling(target.faces)
-        return replace(dice, name=name, notes=target.notes + dice.notes)
-    from dicegen.core.solver.solve import solve
-
-    dice = solve(target, constraints, clock, allow_reroll=allow_reroll)
-    if constraints.sides or constraints.is_exact or dice.reroll_chance:
+def _name_of(dice: DiceSet, source: Source, request: Request, problem: Problem) -> str:
+    name = source.name
+    if isinstance(source, Target):
+        name = name or _name([face.outcome for face in source.faces], "weights")
+    if removed := _removed(request.without):
+        name = _name([name, "without", *removed], f"{name}-reduced")
+    constraints = problem.constraints
+    is_chosen = constraints.sides or constraints.is_exact or dice.reroll_chance or request.nearest
+    if is_chosen and not is_tatham(problem):
         name = _name([name, "on", *(f"d{len(faces)}" for faces in dice.faces)], name)
-    return replace(dice, name=name)
+    return name
 
 
 def _name(words: Sequence[object], otherwise: str) -> str:
     """The words joined into a name that suits a folder, if they make a short one."""
     name = "-".join(re.sub(r"^-", "minus", str(word)).replace("/", "over") for word in words)
     name = re.sub(r"\s+", "-", name.lower())
-    return name if re.fullmatch(rf"\w[\w+.-]{{0,{_LONGEST_NAME}}}", name) else otherwise
-
-
-def _with_rule(dice: DiceSet, rule: Rule | None) -> DiceSet:
-    """A rule that was asked for must not change the odds of solved dice."""
-    if rule is None or rule is dice.rule:
-        return dice
-    if len(dice.dice) == 1:
-        return replace(dice, rule=rule)
-    raise BadInput(
-        f"the solver's dice are read by the rule most-dots, not {rule}",
-        "Leave out --rule, or use --dice 1",
-        "rule",
-        code="conflict",
-    )
+    is_short = re.fullmatch(rf"[\w(][\w+.*<>=!()-]{{0,{_LONGEST_NAME}}}", name)
+    return name if is_short else otherwise

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from os import PathLike
@@ -12,52 +12,80 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dicegen.core.dice import DiceSet, Die, within_limit
 from dicegen.core.errors import BadInput, quoted, suggest
+from dicegen.core.expression.parser import read_explode_depth
 from dicegen.core.face_syntax import parse_faces, parse_item
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.named_sets import NAMED_SETS, named_set
-from dicegen.core.notation import is_notation, parse_notation
+from dicegen.core.notation import expression_dice, is_notation
 from dicegen.core.numbers import whole_number
-from dicegen.core.rules import Rule
+from dicegen.core.rules import Rule, default_rule
+from dicegen.core.rules.symbols import read_cancel
 from dicegen.core.style import OPTIONS, Style
+from dicegen.request.request import FaceList, Request
 
 if TYPE_CHECKING:
     from dicegen.core.target import Target
 
-FaceList: TypeAlias = str | Iterable[Face | str | int]
 Source: TypeAlias = "DiceSet | Target"
+Named: TypeAlias = "str | PathLike[str] | Source"
 
 _FILE_NAME = re.compile(r".*(?:[/\\].*|\.[A-Za-z]{2,5})", re.DOTALL)
+_LISTED_FACES = re.compile(r"\{[^{}]*\}")
+_DIVISION = re.compile(r"[(0-9]*d[0-9]+[-+*()0-9d ]*/ *[0-9]+")
+_OPEN_END = re.compile(r"[-+*×(<>=]$")
+_CONTINUATION = re.compile(r"[-+−*×)<>=!]|(?:k[hl]?|d[hl]|ro?)[0-9]+$", re.IGNORECASE)
+# Under these, the dice mean nothing without their rule: `2d20kh1` is not a pair to be added.
+_KEEPING_RULES = (Rule.EXPRESSION, Rule.HIGHEST, Rule.LOWEST)
 
 
-def gather(
-    what: Sequence[str | PathLike[str] | Source],
-    faces: Sequence[FaceList],
-    family: str | Sequence[str],
-    numbers: object,
-    times: object,
-    weights: str | Mapping[Any, Any] | None,
-    rule: Rule | None,
-    encoding: str | None = None,
-) -> Source:
-    if len(what) > MAX_DICE:
+def gather(request: Request) -> Source:
+    """When solving, `--rule` is that of the answer, and reads the source only if no other does."""
+    rule = request.chosen_rule
+    source = _gathered(request, None if request.asks_to_solve else rule)
+    if not isinstance(source, DiceSet):
+        if request.pool is not None or request.cancel:
+            key = "cancel" if request.cancel else "pool"
+            raise BadInput(
+                f"--{key} is for dice, not for weights", "Leave it out", key, code="idle-option"
+            )
+        return source
+    if rule and request.asks_to_solve and source.rule in (Rule.EACH, Rule.SYMBOLS):
+        source = replace(source, rule=rule) if rule is not Rule.MOST_DOTS else source
+    if request.cancel:
+        source = _cancelling(source, request)
+    if request.pool is not None:
+        from dicegen.request.pools import pooled
+
+        source = pooled(source, request.pool)
+    return source
+
+
+def _gathered(request: Request, rule: Rule | None) -> Source:
+    if len(request.what) > 2 * MAX_DICE:
         raise BadInput(
-            f"{len(what)} sets are named", f"Use at most {MAX_DICE} dice", "what", code="over-limit"
+            f"{len(request.what)} sets are named",
+            f"Use at most {MAX_DICE} dice",
+            "what",
+            code="over-limit",
         )
-    if encoding is not None and not any(map(_is_file, what)):
+    what = _expressions_joined(request.what)
+    if request.encoding is not None and not any(map(_is_file, what)):
         raise BadInput(
             "--encoding is for a design file, and none is named",
             "Leave it out",
             "encoding",
             code="idle-option",
         )
-    sources = [_named(each, encoding) for each in what]
-    if own := _own_dice(faces, family, numbers, times):
+    expressions = (each for each in what if isinstance(each, str) and not _is_file(each))
+    depth = read_explode_depth(request.explode_depth, expressions)
+    sources = [_named(each, request.encoding, depth) for each in what]
+    if own := _own_dice(request.faces, request.family, request.numbers, request.times):
         sources.append(DiceSet.of("custom", own, Rule.EACH if sources else rule))
-    if weights is not None:
+    if request.weights is not None:
         from dicegen.core.target import Target
 
-        sources.append(Target.of(weights))
+        sources.append(Target.of(request.weights))
     if not sources:
         raise BadInput(
             "no dice were named", "Try d20, or 2d6 --without 7, or --faces 1,2,3", code="bad-value"
@@ -71,17 +99,50 @@ def gather(
             code="conflict",
         )
     if len(sets) > 1:
-        return _joined(sets, rule or Rule.EACH)
-    return replace(sets[0], rule=rule) if sets and rule else sources[0]
+        return _joined(sets, rule)
+    if not sets or rule in (None, sets[0].rule):
+        return sources[0]
+    if sets[0].rule in _KEEPING_RULES and rule not in (Rule.EACH, Rule.SYMBOLS):
+        return sets[0]
+    return replace(sets[0], rule=rule or sets[0].rule, target=None)
+
+
+def _cancelling(dice: DiceSet, request: Request) -> DiceSet:
+    if dice.rule is not Rule.SYMBOLS or request.asks_to_solve:
+        raise BadInput(
+            "--cancel is for dice whose symbols are counted",
+            "Leave out --rule and the solver's flags, or --cancel",
+            "cancel",
+            code="conflict",
+        )
+    return replace(dice, cancel=read_cancel(request.cancel, dice.faces))
+
+
+def _expressions_joined(what: Sequence[Named]) -> list[Named]:
+    """A shell splits `2d6 + 1` into three words."""
+    joined: list[Named] = []
+    for word in what:
+        if joined and _continues(joined[-1], word):
+            word = f"{joined.pop()} {word}"
+        joined.append(word)
+    return joined
+
+
+def _continues(last: Named, word: Named) -> bool:
+    if not (isinstance(last, str) and isinstance(word, str)) or _is_file(word) or _is_file(last):
+        return False
+    return bool(_OPEN_END.search(last) or _CONTINUATION.match(word))
 
 
 def _is_file(what: object) -> bool:
-    return isinstance(what, PathLike) or (
-        isinstance(what, str) and bool(_FILE_NAME.fullmatch(what))
-    )
+    if not isinstance(what, str):
+        return isinstance(what, PathLike)
+    # The faces of an expression may hold fractions and the names of files.
+    outside = _LISTED_FACES.sub("", what) if is_notation(what) else what
+    return bool(_FILE_NAME.fullmatch(outside)) and not _DIVISION.fullmatch(what)
 
 
-def _named(what: str | PathLike[str] | Source, encoding: str | None) -> Source:
+def _named(what: Named, encoding: str | None, explode_depth: int) -> Source:
     if isinstance(what, PathLike) or (isinstance(what, str) and _is_file(what)):
         from dicegen.design.read import read_design
 
@@ -99,8 +160,7 @@ def _named(what: str | PathLike[str] | Source, encoding: str | None) -> Source:
     if key in NAMED_SETS:
         return named_set(key)
     if is_notation(what):
-        name = "".join(key.split()).replace("%", "00")
-        return DiceSet.of(name, parse_notation(what))
+        return expression_dice(what, explode_depth)
     ways = "Write dice like d20 or 2d6, see 'dicegen list sets', or name a design file"
     raise BadInput(
         f"{quoted(what)} is not notation, a named set or a design file",
@@ -155,11 +215,18 @@ def _faces(listed: FaceList) -> tuple[Face, ...]:
     return tuple(faces)
 
 
-def _joined(sets: Sequence[DiceSet], rule: Rule) -> DiceSet:
+def _joined(sets: Sequence[DiceSet], rule: Rule | None) -> DiceSet:
     """Each die keeps the style of the set that it came from."""
     dice: list[Die] = []
     shared: dict[str, Any] = {}
     for source in sets:
+        if source.rule in _KEEPING_RULES:
+            raise BadInput(
+                f"{quoted(source.name)} has a rule of its own, which dice named apart would lose",
+                "Join the dice with +, or make them one set at a time",
+                "what",
+                code="conflict",
+            )
         options = source.style.given()
         for key in [key for key in options if OPTIONS[key].whole_set]:
             if shared.setdefault(key, options[key]) != options.pop(key):
@@ -171,5 +238,8 @@ def _joined(sets: Sequence[DiceSet], rule: Rule) -> DiceSet:
                 )
         dice += [replace(die, style=die.style.over(Style(**options))) for die in source.dice]
     name = "-".join(source.name for source in sets)
+    has_symbols = default_rule([die.faces for die in dice]) is Rule.SYMBOLS
+    rule = rule or (Rule.SYMBOLS if has_symbols else Rule.EACH)
     joined = DiceSet.of(name if len(name) <= 60 else "mixed", dice, rule)
-    return replace(joined, style=Style(**shared))
+    cancel = tuple(dict.fromkeys(pair for source in sets for pair in source.cancel))
+    return replace(joined, style=Style(**shared), cancel=cancel)

@@ -6,9 +6,11 @@ from itertools import chain
 
 from dicegen.core.errors import BadInput, quoted, suggest
 from dicegen.core.rules.each import Each
+from dicegen.core.rules.extremes import Extreme
 from dicegen.core.rules.most_dots import MostDots
 from dicegen.core.rules.reading import Faces, Reading, is_numeric
 from dicegen.core.rules.summed import Summed
+from dicegen.core.rules.symbols import Symbols
 
 
 class Rule(StrEnum):
@@ -17,9 +19,21 @@ class Rule(StrEnum):
     SUM = "sum"
     MOST_DOTS = "most-dots"
     EACH = "each"
+    HIGHEST = "highest"
+    LOWEST = "lowest"
+    SYMBOLS = "symbols"
+    EXPRESSION = "expression"
 
 
-READINGS: dict[Rule, Reading] = {Rule.SUM: Summed(), Rule.MOST_DOTS: MostDots(), Rule.EACH: Each()}
+# The rules that a user can choose for any dice. `expression` comes only with its formula.
+READINGS: dict[Rule, Reading] = {
+    Rule.SUM: Summed(),
+    Rule.MOST_DOTS: MostDots(),
+    Rule.EACH: Each(),
+    Rule.HIGHEST: Extreme(highest=True),
+    Rule.LOWEST: Extreme(highest=False),
+    Rule.SYMBOLS: Symbols(),
+}
 
 
 def read_rule(written: object) -> Rule:
@@ -27,7 +41,7 @@ def read_rule(written: object) -> Rule:
     if word not in list(Rule):
         raise BadInput(
             f"there is no rule {quoted(written)}",
-            suggest(word[:100], map(str, Rule)),
+            suggest(word[:100], map(str, READINGS)),
             "rule",
             code="unknown-name",
         )
@@ -37,4 +51,6 @@ def read_rule(written: object) -> Rule:
 def default_rule(dice: Sequence[Faces]) -> Rule:
     if any(face.rank_dots for face in chain(*dice)):
         return Rule.MOST_DOTS
+    if any(len(face.group) > 1 for face in chain(*dice)):
+        return Rule.SYMBOLS
     return Rule.SUM if all(map(is_numeric, dice)) else Rule.EACH

@@ -9,7 +9,7 @@ from math import prod
 from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.errors import BadInput
 from dicegen.core.faces import Face, Kind
-from dicegen.core.rules.reading import Faces, Reading, endless_rerolls, has_kind
+from dicegen.core.rules.reading import Faces, Reading, endless_rerolls
 
 MOST_COUNTABLE_DOTS = 12
 
@@ -26,7 +26,8 @@ class MostDots(Reading):
 
     def distribution(self, dice: Sequence[Faces]) -> Distribution:
         wins = _winning_rolls(dice)
-        return Distribution.of_outcomes({o: n for o, n in wins.items() if o is not None})
+        listed = dict.fromkeys(map(_result, chain(*dice)))
+        return Distribution.of_outcomes({o: wins[o] for o in listed if o is not None and wins[o]})
 
     def explain(self, dice: Sequence[Faces]) -> str:
         words = "Roll the dice together. The face with the "
@@ -34,7 +35,10 @@ class MostDots(Reading):
             words += "highest small number gives the result: its large label."
         else:
             words += "most dots gives the result."
-        if any(has_kind(faces, Kind.BLANK) for faces in dice):
+        blanks = [face for face in chain(*dice) if face.kind is Kind.BLANK]
+        if any(face.value is not None for face in blanks):
+            words += " A blank with a value counts as that value, with no dots."
+        elif blanks:
             words += " A blank never wins."
         return words
 

@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import prod
 
 from dicegen.core.distribution import Distribution, Outcome
-from dicegen.core.errors import BadInput
+from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Face, Kind
 
 Faces = Sequence[Face]
@@ -30,6 +31,9 @@ class Reading(ABC):
     #: Whether the result is the label of one of the faces.
     result_is_a_face = False
     reroll_condition = "shows"
+    #: Whether one face from each die may not be enough, as when a die explodes.
+    throws_again = False
+    most_throws = 1
 
     @abstractmethod
     def read(self, roll: Faces) -> Outcome | None:
@@ -42,6 +46,14 @@ class Reading(ABC):
     @abstractmethod
     def explain(self, dice: Sequence[Faces]) -> str:
         """How to read two dice or more, in words for a player."""
+
+    def explain_one(self, faces: Faces) -> str:
+        """How to read a single die."""
+        return "Roll the die and read its result."
+
+    def throw(self, dice: Sequence[Faces], pick: Callable[[Faces], Face]) -> tuple[Face, ...]:
+        """A roll for `read`: a face that is picked from each die, and then any further throws."""
+        return tuple(map(pick, dice))
 
     def reroll_chance(self, dice: Sequence[Faces]) -> Fraction:
         """The chance that one throw says "roll again"."""
@@ -72,11 +84,37 @@ def is_numeric(faces: Faces) -> bool:
     return all(f.value is not None or f.kind in (Kind.BLANK, Kind.REROLL) for f in faces)
 
 
+def value_of(face: Face) -> Fraction:
+    """What a face of a numeric die is worth."""
+    return face.value or Fraction()
+
+
+def check_numeric(dice: Sequence[Faces], verb: str) -> None:
+    for face in chain(*{id(faces): faces for faces in dice}.values()):
+        if not is_numeric([face]):
+            raise BadInput(
+                f"the face {quoted(face.outcome)} has no value to {verb}",
+                f"Give it one, as in {face.outcome}=10, or use --rule each",
+                "rule",
+                code="unreadable-roll",
+            )
+
+
+def blank_words(dice: Sequence[Faces], if_worthless: str) -> str:
+    """What a blank is worth, for a player. Empty if there is no blank."""
+    values = {value_of(face) for face in chain(*dice) if face.kind is Kind.BLANK}
+    if len(values) > 1:
+        return "The blanks have different values: see the list of faces."
+    if not any(values):
+        return if_worthless if values else ""
+    return f"A blank counts as {values.pop()}."
+
+
 def die_distribution(faces: Faces) -> Distribution:
     """The odds of one die alone, once any reroll has been rolled again."""
     numeric = is_numeric(faces)
     kept = [face for face in faces if face.kind is not Kind.REROLL]
-    counts = Counter((f.value or Fraction()) if numeric else f.outcome for f in kept)
+    counts = Counter(value_of(f) if numeric else f.outcome for f in kept)
     return Distribution.of_outcomes(counts)
 
 

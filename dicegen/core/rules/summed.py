@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import chain
 
 from dicegen.core.distribution import Distribution, Outcome
-from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Kind
-from dicegen.core.rules.reading import Faces, Reading, die_distributions, has_kind, is_numeric
+from dicegen.core.rules.reading import (
+    Faces,
+    Reading,
+    blank_words,
+    check_numeric,
+    die_distributions,
+    has_kind,
+    is_numeric,
+    value_of,
+)
 from dicegen.core.sums import sum_of
 
 
@@ -19,7 +26,7 @@ class Summed(Reading):
         if has_kind(roll, Kind.REROLL):
             return None
         if is_numeric(roll):
-            return sum((face.value or Fraction() for face in roll), Fraction())
+            return sum(map(value_of, roll), Fraction())
         return roll[0].outcome
 
     def distribution(self, dice: Sequence[Faces]) -> Distribution:
@@ -27,18 +34,10 @@ class Summed(Reading):
         return parts[0] if len(parts) == 1 else sum_of(parts)
 
     def explain(self, dice: Sequence[Faces]) -> str:
-        words = "Roll the dice and add the results."
-        if any(has_kind(faces, Kind.BLANK) for faces in dice):
-            words += " A blank adds nothing."
-        return words
+        blanks = blank_words(dice, "A blank adds nothing.")
+        return f"Roll the dice and add the results. {blanks}".strip()
 
     def check(self, dice: Sequence[Faces]) -> None:
         super().check(dice)
-        for face in chain(*dice) if len(dice) > 1 else ():
-            if not is_numeric([face]):
-                raise BadInput(
-                    f"the face {quoted(face.outcome)} has no value to add",
-                    f"Give it one, as in {face.outcome}=10, or use --rule each",
-                    "rule",
-                    code="unreadable-roll",
-                )
+        if len(dice) > 1:
+            check_numeric(dice, "add")

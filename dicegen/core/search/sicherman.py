@@ -5,7 +5,7 @@ any other dice must share out the same irreducible factors, with no negative coe
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, pairwise, permutations
 from math import prod
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ MAX_SPAN = 1000
 _BITS = 16
 
 
-class _Divisor(NamedTuple):
+class Divisor(NamedTuple):
     """`powers` counts each factor; `faces` start from 0, with no needless repeats."""
 
     powers: Numbers
@@ -41,7 +41,7 @@ def same_sums(
     source = [tuple(sorted(faces)) for faces in dice]
     factors = _factors(source)
     count, wanted = (sides, ()) if isinstance(sides, int) else (len(sides), tuple(sides))
-    divisors = list(_divisors(factors, wanted, clock))
+    divisors = list(dice_divisors(factors, wanted, clock))
     whole = prod(factor**power for factor, power in factors)
     lowest = sum(faces[0] for faces in source)
     seen = {_in_order(source)}
@@ -71,9 +71,7 @@ def _polynomial(faces: Numbers) -> Any:
 
 
 def _factors(source: Sequence[Numbers]) -> list[tuple[Any, int]]:
-    """Those that multiply the number of faces come first, so that wrong sizes fail early."""
     powers: Counter[Numbers] = Counter()
-    polynomials = {}
     for faces, copies in Counter(source).items():
         if faces[-1] - faces[0] > MAX_SPAN or faces[0] > MAX_SPAN:
             raise BadInput(
@@ -82,17 +80,28 @@ def _factors(source: Sequence[Numbers]) -> list[tuple[Any, int]]:
                 "what",
                 code="over-limit",
             )
-        for factor, power in _polynomial(faces).factor()[1]:
-            key = tuple(map(int, factor.coeffs()))
-            powers[key] += power * copies
-            polynomials[key] = factor
+        powers[tuple(map(int, _polynomial(faces).coeffs()))] += copies
+    return irreducible_factors(powers)
+
+
+def irreducible_factors(product: Mapping[Numbers, int]) -> list[tuple[Any, int]]:
+    """The factors, with their powers, of a product of lists of coefficients with their powers.
+
+    Those that multiply the number of faces come first, so that wrong sizes fail early.
+    """
+    from flint import fmpz_poly
+
+    powers: Counter[Numbers] = Counter()
+    for coefficients, copies in product.items():
+        for factor, power in fmpz_poly(list(coefficients)).factor()[1]:
+            powers[tuple(map(int, factor.coeffs()))] += power * copies
     order = sorted(powers, key=lambda key: (sum(key) == 1, -len(key), key))
-    return [(polynomials[key], powers[key]) for key in order]
+    return [(fmpz_poly(list(key)), powers[key]) for key in order]
 
 
-def _divisors(
+def dice_divisors(
     factors: Sequence[tuple[Any, int]], wanted: Numbers, clock: Clock
-) -> Iterator[_Divisor]:
+) -> Iterator[Divisor]:
     """The products of factors that are dice.
 
     A polynomial's value at 2^16 holds its coefficients as digits, if none is negative. One mask
@@ -117,7 +126,7 @@ def _divisors(
             continue
         if at == len(factors):
             if not value & too_high and len(faces := _digits(value)) == size:
-                yield _Divisor(powers, faces)
+                yield Divisor(powers, faces)
             continue
         clock.tick()
         for power in range(factors[at][1] + 1):
@@ -134,7 +143,7 @@ def _digits(value: int) -> Numbers:
 
 
 def _splits(
-    powers: Numbers, divisors: Sequence[_Divisor], count: int, clock: Clock
+    powers: Numbers, divisors: Sequence[Divisor], count: int, clock: Clock
 ) -> Iterator[tuple[Numbers, ...]]:
     """Each way to use up the factors with `count` of the divisors."""
     places = {divisor.powers: at for at, divisor in enumerate(divisors)}

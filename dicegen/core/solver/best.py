@@ -24,18 +24,22 @@ class Answer:
 
 
 def best_design(
-    weights: Sequence[int], choices: Iterator[tuple[int, ...]], clock: Clock
+    weights: Sequence[int],
+    choices: Iterator[tuple[int, ...]],
+    clock: Clock,
+    most_steps: float = inf,
 ) -> Answer | None:
     """The best design on `choices`, which come best first. None means that there is none.
 
     At the time limit this returns the best so far, or raises `OutOfTime` if there is none.
+    `most_steps` is as for `first_solvable`.
     """
     total = sum(weights)
     tables = (
         Table(sides, [weight * (prod(sides) // total) for weight in weights], clock)
         for sides in choices
     )
-    return first_solvable(tables, _size, clock)
+    return first_solvable(tables, _size, clock, most_steps)
 
 
 def _size(table: Table) -> tuple[int, int]:

@@ -20,7 +20,7 @@ def labelled(design: Design, target: Target) -> DiceSet:
         dice = [[face for face, share in zip(results, design.shares, strict=True) for _ in share]]
     else:
         dice = _ranked(design, results)
-    summed = len(dice) == 1 and all(face.value is not None for face in target.faces)
+    summed = len(dice) == 1 and target.is_numeric
     found = DiceSet.of("", list(map(Die.of, dice)), Rule.SUM if summed else Rule.MOST_DOTS)
     prove(found, target, reroll_chance(design, len(target.faces)))
     return found

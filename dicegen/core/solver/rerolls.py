@@ -3,16 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from heapq import merge
-from itertools import combinations_with_replacement
 from math import inf, prod
 
 from dicegen.core.clock import Clock
 from dicegen.core.solver.best import Answer, first_solvable
 from dicegen.core.solver.strips import Design
 from dicegen.core.solver.table import Table
-
-USUAL_SIDES = (4, 6, 8, 10, 12, 20)
-_MOST_USUAL_DICE = 4
 
 
 def fewest_rerolls(
@@ -38,13 +34,3 @@ def fewest_rerolls(
 
 def reroll_chance(design: Design, results: int) -> Fraction:
     return Fraction(sum(map(sum, design.shares[results:])), prod(design.sides))
-
-
-def usual_dice(counts: range) -> list[tuple[int, ...]]:
-    """Every choice among the dice that any shop sells."""
-    return [
-        sides
-        for count in counts
-        if count <= _MOST_USUAL_DICE
-        for sides in combinations_with_replacement(USUAL_SIDES, count)
-    ]

@@ -1,89 +1,128 @@
-"""The best dice for a target, with notes on what was proved."""
+"""The solvers, which are tried in turn. Each is imported only when a problem is its own."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from math import prod
 
-from dicegen.core.clock import Clock, OutOfTime
+from dicegen.core.clock import Clock
 from dicegen.core.dice import DiceSet
-from dicegen.core.errors import BadInput
-from dicegen.core.faces import Kind
+from dicegen.core.errors import BadInput, CannotBeMet
 from dicegen.core.limits import MAX_SIDES
-from dicegen.core.solver import reasons
-from dicegen.core.solver.best import Answer, best_design
-from dicegen.core.solver.labels import labelled
-from dicegen.core.solver.rerolls import fewest_rerolls, reroll_chance, usual_dice
-from dicegen.core.solver.sizes import candidate_sides
-from dicegen.core.solver.strips import one_die
-from dicegen.core.target import DiceConstraints, Target
+from dicegen.core.rules import Rule
+from dicegen.core.solver import advice
+from dicegen.core.solver.problem import PLAIN_RULES, Problem
+from dicegen.core.solver.usual import is_awkward, usual_dice
+from dicegen.core.target import DiceConstraints
+from dicegen.core.tatham import tatham_labelling
+
+# A solver returns None if the problem is not of its kind, and raises `CannotBeMet` if it is but
+# has no answer. The first note of its dice says what was proved.
+Solver = Callable[[Problem, Clock], DiceSet | None]
 
 
-def solve(
-    target: Target, constraints: DiceConstraints, clock: Clock, *, allow_reroll: bool = False
-) -> DiceSet:
-    """Dice that roll the target exactly. The set has no name yet.
+def _nearest(problem: Problem, clock: Clock) -> DiceSet | None:
+    if not problem.nearest:
+        return None
+    from dicegen.core.solver.nearest import nearest_dice
+    from dicegen.core.solver.ways import reroll_way
 
-    Raises `CannotBeMet` if there are none, and `OutOfTime` if none were found in time.
+    if not problem.allow_reroll:
+        return nearest_dice(problem, clock)
+    # Nothing is nearer than exact odds, which rerolls may give.
+    choices = problem.constraints.choices or usual_dice(problem.constraints.counts)
+    if way := reroll_way(problem, choices, clock):
+        count = len(way.sides)
+        given = DiceConstraints(range(count, count + 1), way.sides, is_exact=True)
+        return _answer(replace(problem, constraints=given, nearest=False), clock)
+    dice = nearest_dice(problem, clock)
+    return replace(dice, notes=(*dice.notes, "Rerolls were not found to help, so there are none."))
+
+
+def _plain_numbers(problem: Problem, clock: Clock) -> DiceSet | None:
+    if problem.rule not in PLAIN_RULES or problem.constraints.counts[-1] == 1:
+        return None
+    from dicegen.core.solver.plain import plain_dice
+
+    return plain_dice(problem, clock)
+
+
+def _tatham(problem: Problem, _: Clock) -> DiceSet | None:
+    if not is_tatham(problem):
+        return None
+    return tatham_labelling(problem.target.faces, sides_given=bool(problem.constraints.sides))
+
+
+def is_tatham(problem: Problem) -> bool:
+    """Whether the answer is Simon Tatham's pair, for which no search is needed."""
+    weights, constraints = problem.target.weights, problem.constraints
+    sides = len(weights) // 2 + 1
+    if problem.nearest or problem.rule in PLAIN_RULES or problem.has_blank or sides > MAX_SIDES:
+        return False
+    is_peak = weights == (*range(1, sides), *range(sides - 1, 0, -1))
+    if not is_peak or (sides <= 2 and problem.source_sides != (2, 2)):
+        return False
+    # With a third die to spare, something smaller may exist.
+    return constraints.counts[-1] == 2 and constraints.allows((sides - 1, sides))
+
+
+def _most_dots(problem: Problem, clock: Clock) -> DiceSet:
+    from dicegen.core.solver.most_dots import most_dots_dice
+
+    return most_dots_dice(problem, clock)
+
+
+SOLVERS: list[Solver] = [_nearest, _plain_numbers, _tatham, _most_dots]
+
+
+def solve(problem: Problem, clock: Clock) -> DiceSet:
+    """Dice for the problem, with notes on what was proved and what else would do. It has no name.
+
+    Raises `CannotBeMet` if there are none, and `OutOfTime` if none were found within the limit.
     """
-    notes = list(target.notes)
-    if constraints.counts[-1] > 1 and any(face.kind is Kind.BLANK for face in target.faces):
-        if constraints.counts[0] > 1:
-            raise BadInput(
-                "blank is among the results, but a blank face loses to any other die",
-                "Use --dice 1, or give that result a label, such as miss",
-                "weights",
-                code="conflict",
-            )
-        constraints = replace(constraints, counts=range(1, 2))
-        notes.append("A blank would lose to any other die, so these odds are on one die.")
-    if constraints.sides:
-        answer = _on_given_dice(target, constraints, clock, allow_reroll)
-    else:
-        answer = _on_any_dice(target, constraints, clock, allow_reroll)
-    chance = reroll_chance(answer.design, len(target.weights))
-    notes.append(reasons.verdict(answer, constraints, rerolls=bool(chance)))
-    chosen_by_user = constraints.sides or (constraints.is_exact and constraints.counts[-1] == 1)
-    if not chosen_by_user and reasons.is_awkward(answer.design.sides):
-        notes.append(reasons.why_awkward(answer, target, constraints))
-        notes.append(reasons.nearest_practical(target, constraints, clock.part(0.2)))
-    dice = labelled(answer.design, target)
-    idle = [die.name for die in dice.dice if all(face.kind is Kind.BLANK for face in die.faces)]
-    if len(dice.dice) > 1:
-        notes += [f"The {name} is all blank: the odds need fewer dice." for name in idle]
-    return replace(dice, notes=tuple(filter(None, notes)))
-
-
-def _on_given_dice(
-    target: Target, constraints: DiceConstraints, clock: Clock, allow_reroll: bool
-) -> Answer:
-    if allow_reroll:
-        answer = fewest_rerolls(target.weights, constraints.choices, clock)
-    else:
-        fitting = (sides for sides in constraints.choices if prod(sides) % target.total == 0)
-        answer = best_design(target.weights, fitting, clock)
-    if answer is None:
-        raise reasons.not_these_dice(target, constraints.choices[-1], rerolls=allow_reroll)
-    return answer
-
-
-def _on_any_dice(
-    target: Target, constraints: DiceConstraints, clock: Clock, allow_reroll: bool
-) -> Answer:
-    """With `allow_reroll`, usual dice that reroll take the place of exact but awkward ones."""
-    answer = late = None
+    problem, remarks = readable(problem)
     try:
-        first = clock.part(0.5) if allow_reroll else clock
-        answer = best_design(
-            target.weights, candidate_sides(target.total, constraints.counts, first), first
+        dice = _answer(problem, clock)
+    except CannotBeMet as refusal:
+        if refusal.code == "internal-fault":
+            raise
+        raise advice.with_practical_choice(refusal, problem, clock) from None
+    verdict, *notes = dice.notes
+    constraints = problem.constraints
+    if not (problem.nearest or constraints.sides):
+        verdict = f"{verdict} {advice.simpler_choice(dice, problem, clock)}".strip()
+        one_by_choice = constraints.is_exact and constraints.counts[-1] == 1
+        if not one_by_choice and is_awkward(list(map(len, dice.faces))):
+            notes.append(advice.practical_choice(problem, clock))
+    return replace(
+        dice,
+        rule=problem.rule or dice.rule,
+        notes=tuple(filter(None, (verdict, *problem.target.notes, *remarks, *notes))),
+        target=problem.target.distribution,
+    )
+
+
+def _answer(problem: Problem, clock: Clock) -> DiceSet:
+    return next(filter(None, (solver(problem, clock) for solver in SOLVERS)))
+
+
+def readable(problem: Problem) -> tuple[Problem, list[str]]:
+    """The problem on one die, if its results could not be read from several."""
+    if problem.constraints.counts[-1] == 1:
+        return problem, []
+    if problem.rule in PLAIN_RULES and not problem.target.is_numeric:
+        raise BadInput(
+            f"some results are not numbers, so the rule {problem.rule} cannot give them",
+            f"Use --rule {Rule.MOST_DOTS}, or --dice 1",
+            "rule",
+            code="conflict",
         )
-    except OutOfTime as refusal:
-        late = refusal
-        if 1 in constraints.counts and target.total <= MAX_SIDES:
-            answer = Answer(one_die(target.weights), sides_proved=False, proved=False)
-    if allow_reroll and (answer is None or reasons.is_awkward(answer.design.sides)):
-        try:
-            answer = fewest_rerolls(target.weights, usual_dice(constraints.counts), clock) or answer
-        except OutOfTime as refusal:
-            late = refusal
-    if answer is None:
-        raise late or reasons.no_dice(target, constraints, clock)
-    return answer
+    if problem.rule in PLAIN_RULES or not problem.has_blank:
+        return problem, []
+    if problem.constraints.counts[0] > 1:
+        raise BadInput(
+            "blank is among the results, but a blank face loses to any other die",
+            "Use --dice 1, or give that result a label, such as miss",
+            "weights",
+            code="conflict",
+        )
+    alone = replace(problem, constraints=replace(problem.constraints, counts=range(1, 2)))
+    return alone, ["A blank would lose to any other die, so these odds are on one die."]
