@@ -60,8 +60,7 @@ def arranged(
         for places in places_on(solid, faces, centre, finish_of(settings))
     ]
     notes = [*contents.notes, *_lettering_notes(faces, settings, lettering)]
-    is_barred = any(any(content.barred) for content in contents.of(faces))
-    if is_barred and settings.six_nine != lettering.six_nine:
+    if settings.six_nine != lettering.six_nine and any(any(c.barred) for c in contents.of(faces)):
         notes.append("6 and 9 have a bar, since a dot would be counted with the rank")
     if centre and can_centre(solid, faces):
         notes.append(

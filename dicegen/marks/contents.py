@@ -1,7 +1,7 @@
 """What the faces of one die show, given the other dice of its set."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from dicegen.core.errors import BadInput
 from dicegen.core.faces import Face, Kind
@@ -46,7 +46,7 @@ class Contents:
 
     def _content(self, face: Face) -> Content:
         if face not in self._contents:
-            marks = self._written(face)
+            marks = _written(face, self._lettering.numerals)
             # A bar under a small rank would read as a fraction's, so the label's bar serves both.
             doubtful_rank = self._lettering.ranks_are_numerals and str(face.dots) in self._ranks
             barred = [_plain(mark) in self._doubtful for mark in marks]
@@ -58,12 +58,12 @@ class Contents:
             self._contents[face] = Content(face, marks, pictures, tuple(barred), self._is_ruled)
         return self._contents[face]
 
-    def _written(self, face: Face) -> tuple[Mark, ...]:
-        shown = (mark for mark in face.marks if mark.kind is not Kind.PIPS or mark.dots)
-        return tuple(written(mark, self._lettering.numerals) for mark in shown)
-
     def _marks(self, faces: Iterable[Face]) -> list[Mark]:
-        marks = (mark for face in dict.fromkeys(faces) for mark in self._written(face))
+        marks = (
+            mark
+            for face in dict.fromkeys(faces)
+            for mark in _written(face, self._lettering.numerals)
+        )
         return list(dict.fromkeys(map(_plain, marks)))
 
     def _picture(self, mark: Mark, notes: list[str]) -> Drawing:
@@ -136,6 +136,13 @@ class Contents:
         return figures
 
 
+@lru_cache(maxsize=4096)
+def _written(face: Face, numerals: str) -> tuple[Mark, ...]:
+    shown = (mark for mark in face.marks if mark.kind is not Kind.PIPS or mark.dots)
+    return tuple(written(mark, numerals) for mark in shown)
+
+
+@lru_cache(maxsize=4096)
 def _plain(mark: Mark) -> Mark:
     """Without its adjustments."""
     return Mark(mark.kind, mark.text, mark.dots, mark.svg)

@@ -77,7 +77,11 @@ class MarkOptions:
     """marks"""
 
     depth: float | None = option(number(0.01, 50, "mm"), "MM", "engraving depth (default: 0.8)")
-    font: Path | None = option(file_path, "FILE", "a TTF, OTF or WOFF2 (default: Barlow Bold)")
+    font: Path | None = option(
+        file_path,
+        "FILE",
+        "a TTF, OTF or WOFF2 file, or an installed font's name (default: Barlow Bold)",
+    )
     font_weight: float | None = option(
         number(1, 1000), "N", "a variable font's weight: 400 is regular, 700 bold (default: 600)"
     )
