@@ -21,11 +21,11 @@ from dicegen.shapes.arrays import Floats, carried
 from dicegen.shapes.forms import Form
 from dicegen.supports.bed import STEEPEST_UNSUPPORTED
 from dicegen.supports.cutting import Cut, best_cuts
-from dicegen.supports.key import keyed
+from dicegen.supports.key import has_room_for_key, keyed
 from dicegen.supports.levelling import hanging_flats, with_level_pockets
 
 _SIDES = {Role.FIRST_HALF: 1, Role.SECOND_HALF: -1}
-_MOST_TRIES, _MOST_NAMED = 12, 8
+_MOST_CUTS, _MOST_TRIES, _MOST_NAMED = 200, 12, 8
 
 
 def with_cut(plan: Plan) -> tuple[Plan, Cut]:
@@ -38,7 +38,11 @@ def with_cut(plan: Plan) -> tuple[Plan, Cut]:
     clouds = [_points(form, pockets, settings.balance) for pockets in marks.values()]
     places = list(marks)
     # The play round the key must not lie off the centre of a balanced die.
-    for cut in islice(best_cuts(form, clouds, central=settings.balance), _MOST_TRIES):
+    every = islice(best_cuts(form, clouds, central=settings.balance), _MOST_CUTS)
+    cuts = list(islice((c for c in every if has_room_for_key(whole, c, plan.profile)), _MOST_TRIES))
+    if not cuts:
+        raise _no_room(plan)
+    for cut in cuts:
         crossed = [places[index] for index in cut.marks]
         labels = list(dict.fromkeys(write_face(plan.faces[landing]) for landing, _ in crossed))
         if crossed and settings.inlay:
@@ -65,7 +69,10 @@ def with_cut(plan: Plan) -> tuple[Plan, Cut]:
 
 def half_parts(plan: Plan, cut: Cut) -> list[PartPlan]:
     name, settings, whole = plan.die.name, plan.settings, plan.blueprint.parts[0]
-    socket, key = keyed(name, whole, cut, survey(engraved_mesh(whole)).volume, plan.profile)
+    # Balancing may have deepened the marks since the cut was chosen.
+    if not has_room_for_key(whole, cut, plan.profile):
+        raise _no_room(plan)
+    socket, key = keyed(whole, cut, survey(engraved_mesh(whole)).volume, plan.profile)
     blueprints = {}
     for role, side in _SIDES.items():
         half = _half(whole, cut, side)
@@ -108,6 +115,15 @@ def _named(labels: list[str]) -> str:
     if len(labels) > _MOST_NAMED:
         return f"the marks of {len(labels)} faces"
     return listed(map(quoted, labels))
+
+
+def _no_room(plan: Plan) -> CannotBeMet:
+    return CannotBeMet(
+        f"{quoted(plan.die.name)} has no room under its marks for the key between two halves",
+        "Use a larger --size or a smaller --depth, or leave out --halves",
+        "halves",
+        code="does-not-fit",
+    )
 
 
 def _no_cut(plan: Plan, cause: str) -> CannotBeMet:

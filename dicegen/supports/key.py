@@ -9,7 +9,6 @@ from manifold3d import Manifold
 
 from dicegen.cad.blueprint import Hull, Part
 from dicegen.cad.hulls import enclosed
-from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.core.profiles import Profile
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, carried, frames, rigid, turn, unit
@@ -22,32 +21,34 @@ _DEPTH = 1.0
 _SHARE, _SCALES, _LEAST_SCALE = 0.009, (0.9, 2.5), 0.6
 
 
-def keyed(name: str, part: Part, cut: Cut, volume: float, profile: Profile) -> tuple[Hull, Part]:
+def has_room_for_key(part: Part, cut: Cut, profile: Profile) -> bool:
+    return _largest_socket(part, cut, profile)[0] >= _LEAST_SCALE
+
+
+def keyed(part: Part, cut: Cut, volume: float, profile: Profile) -> tuple[Hull, Part]:
     """Both sockets as one void of the die, and the key, lying on its side."""
+    most, pose = _largest_socket(part, cut, profile)
+    wanted = np.cbrt(_SHARE * volume / Manifold.hull_points(_wedge(1.0, 0.0)).volume())
+    scale = min(float(np.clip(wanted, *_SCALES)), most)
+    socket = Hull(carried(_wedge(scale, 0.0), pose))
+    key = _wedge(scale, profile.clearance / 3)
+    lying = frames(-np.array([*polygons.half_planes(_OUTLINE)[0, :2], 0.0]))
+    placement = rigid(lying, (0, 0, -(key @ lying[2]).min()))
+    return socket, Part(None, placement=placement, added=(Hull(key),))
+
+
+def _largest_socket(part: Part, cut: Cut, profile: Profile) -> tuple[float, Floats]:
+    """The scale and pose that stay a wall under every mark and every round edge."""
     assert part.body is not None
     form = part.body.form
-    # Under every mark and every round edge, with a wall to spare.
     depths = np.full(len(form.normals), part.body.radius)
     for pocket in part.pockets:
         depths[pocket.flat] = max(depths[pocket.flat], pocket.depth)
     room = form.offsets - depths - profile.width - cut.offset * (form.normals @ cut.normal)
     corners, poses = _wedge(1.0, 0.0), [_pose(cut, degrees) for degrees in range(0, 360, 15)]
     reaches = [(corners @ pose[:3, :3].T @ form.normals.T).max(axis=0) for pose in poses]
-    fits = np.minimum((room / reaches).min(axis=1), form.reach / 2 / _OUTLINE.max()).round(6)
-    wanted = np.cbrt(_SHARE * volume / Manifold.hull_points(corners).volume())
-    scale = float(min(np.clip(wanted, *_SCALES), fits.max()))
-    if scale < _LEAST_SCALE:
-        raise CannotBeMet(
-            f"{quoted(name)} has no room under its marks for the key between two halves",
-            "Use a larger --size or a smaller --depth, or leave out --halves",
-            "halves",
-            code="does-not-fit",
-        )
-    socket = Hull(carried(_wedge(scale, 0.0), poses[fits.argmax()]))
-    key = _wedge(scale, profile.clearance / 3)
-    lying = frames(-np.array([*polygons.half_planes(_OUTLINE)[0, :2], 0.0]))
-    placement = rigid(lying, (0, 0, -(key @ lying[2]).min()))
-    return socket, Part(None, placement=placement, added=(Hull(key),))
+    scales = np.minimum((room / reaches).min(axis=1), form.reach / 2 / _OUTLINE.max()).round(6)
+    return float(scales.max()), poses[scales.argmax()]
 
 
 def _wedge(scale: float, clearance: float) -> Floats:
