@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from dicegen.api.build import BuiltSet as BuiltSet
     from dicegen.api.build import build as build
     from dicegen.api.check import check as check
+    from dicegen.api.choices import Choice as Choice
+    from dicegen.api.choices import choices as choices
     from dicegen.api.dice import dice as dice
     from dicegen.api.find import find as find
     from dicegen.api.listing import listing as listing
@@ -43,6 +45,7 @@ _HOMES = {
     "BuiltDie": "api.build",
     "BuiltSet": "api.build",
     "CannotBeMet": "core.errors",
+    "Choice": "api.choices",
     "DiceError": "core.errors",
     "DiceSet": "core.dice",
     "Die": "core.dice",
@@ -56,6 +59,7 @@ _HOMES = {
     "Style": "core.style",
     "build": "api.build",
     "check": "api.check",
+    "choices": "api.choices",
     "dice": "api.dice",
     "find": "api.find",
     "listing": "api.listing",

@@ -34,7 +34,9 @@ def save_design(dice: DiceSet, path: Path, force: bool) -> list[str]:
         write_whole(target, content, "save")
     warnings = []
     if path.suffix.lower() == ".csv":
-        if dice.rule is not default_rule(dice.faces):
+        if dice.formula or dice.cancel:
+            warnings.append("CSV holds no expression or cancelling: save as .toml to keep them.")
+        elif dice.rule is not default_rule(dice.faces):
             warnings.append(f"CSV holds no rule: read this file with --rule {dice.rule}.")
         if dice.style.given() or any(die.style.given() for die in dice.dice):
             warnings.append("CSV holds no shape or other option: save as .toml to keep them.")

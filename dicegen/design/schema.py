@@ -13,16 +13,16 @@ from dicegen.core.face_syntax import face_items
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.numbers import parse_number
-from dicegen.core.rules import read_rule
 from dicegen.core.style import OPTIONS, Style
 from dicegen.design.faces import FACE_KEYS, face_of_table, faces_of_item, label, located
 from dicegen.design.faces import Decimal as Decimal
 from dicegen.design.migrations import migrated
+from dicegen.design.rule_keys import RULE_KEYS, ruled_set
 from dicegen.version import DESIGN_FORMAT
 
 Table = dict[str, Any]
 
-_TOP_KEYS = ("format", "name", "rule", "notes", "style", "dice")
+_TOP_KEYS = ("format", "name", *RULE_KEYS, "notes", "style", "dice")
 _DEEPEST = 8
 _LONGEST_NOTE = 2000
 
@@ -57,8 +57,7 @@ def read_document(document: Any, text: str, name: str, folder: Path | None) -> D
         raise BadInput(
             f"two dice are named {quoted(twice[0])}", "Give each its own name", code="bad-value"
         )
-    rule = read_rule(top["rule"]) if "rule" in top else None
-    result = DiceSet.of(label(top.get("name", name), "the set's name"), dice, rule)
+    result = ruled_set(label(top.get("name", name), "the set's name"), dice, top)
     notes = top.get("notes", [])
     notes = [label(n, "a note", _LONGEST_NOTE) for n in (notes if type(notes) is list else [notes])]
     return migrated(replace(result, style=style, notes=tuple(notes)), saved_as)

@@ -16,6 +16,7 @@ from dicegen.core.face_syntax import reads_back, write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
+from dicegen.design.rule_keys import rule_keys
 from dicegen.formats.file_names import safe_stem
 from dicegen.marks.installed import font_file
 from dicegen.version import DESIGN_FORMAT
@@ -90,7 +91,7 @@ def _read_asset(path: Path) -> bytes:
 
 
 def _document(dice: DiceSet, assets: _Assets) -> dict[str, Any]:
-    document: dict[str, Any] = {"format": DESIGN_FORMAT, "name": dice.name, "rule": dice.rule.value}
+    document: dict[str, Any] = {"format": DESIGN_FORMAT, "name": dice.name} | rule_keys(dice)
     if dice.notes:
         document["notes"] = list(dice.notes)
     if style := _options(dice.style, assets):

@@ -50,7 +50,7 @@ def test_dice_named_apart_are_read_apart():
 
 @pytest.mark.parametrize(
     "written",
-    ["d0", "0d6", "d-3", "2d6+", "2d6+1", "d1001", "201d6", "999999d999999", "d" + "9" * 5000, ""],
+    ["d0", "0d6", "d-3", "2d6+", "d1001", "201d6", "999999d999999", "d" + "9" * 5000, ""],
 )
 def test_bad_notation(written):
     with pytest.raises(BadInput):
