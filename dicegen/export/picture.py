@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
+
+from dicegen.cad.mesh import Mesh
 from dicegen.core.dice import DiceSet
 from dicegen.parts.built import BuiltDie
 from dicegen.parts.model import Model
 from dicegen.pictures.faces import FaceView, face_view
 from dicegen.pictures.sheet import Panel, Sheet
-from dicegen.plan.die import Plan
+from dicegen.plan.die import Plan, lying
 from dicegen.plan.estimate import percent
 from dicegen.report.explain import rule_in_words
 from dicegen.shapes.arrays import greatest_distance
@@ -26,7 +29,7 @@ def draw_die(sheet: Sheet, built: BuiltDie, roller: Model | None = None) -> None
     if roller is None:
         across = plan.engraving.body.across
         title += f", {across:.1f} mm across"
-        sheet.add_to_group(built.name, built.finished.mesh, across, colours)
+        sheet.add_to_group(built.name, _on_the_table(built), across, colours)
     elif not sheet.has_group:
         whole = (roller.finished or roller).mesh
         sheet.add_to_group(roller.name, whole, greatest_distance(whole.vertices), colours)
@@ -64,6 +67,16 @@ def face_views(built: BuiltDie) -> list[FaceView]:
         face_view(part, spots[i], plan.engraving.degrees[i], fine[spots[i].flat])
         for i in _as_listed(plan)
     ]
+
+
+def _on_the_table(built: BuiltDie) -> Mesh:
+    """The finished die, lying on a face even if it is printed standing on supports."""
+    plan, finished = built.plan, built.model.finished
+    if finished is None:
+        return built.model.mesh
+    printed = finished.blueprint.to_file(finished.blueprint.parts[0])
+    rolled = lying(plan.solid, _as_listed(plan)[-1], plan.engraving.size)
+    return finished.mesh.placed(rolled @ np.linalg.inv(printed))
 
 
 def _as_listed(plan: Plan) -> list[int]:

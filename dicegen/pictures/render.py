@@ -20,6 +20,16 @@ def camera(azimuth: float, elevation: float) -> Floats:
     return np.array([right, cross(toward, right), toward])
 
 
+def side_on(mesh: Mesh, azimuth: float, elevation: float) -> Floats:
+    """That camera; but it goes round a long object, so as not to look along it."""
+    ground = mesh.vertices[:, :2]
+    start = ground[np.linalg.norm(ground - ground.mean(axis=0), axis=1).argmax()]
+    x, y = along = ground[np.linalg.norm(ground - start, axis=1).argmax()] - start
+    if np.ptp(ground @ along) > 1.6 * np.ptp(ground @ [-y, x]):
+        azimuth += (np.degrees(np.arctan2(y, x)) + 45) % 180 - 45
+    return camera(azimuth, elevation)
+
+
 def span_of(mesh: Mesh, view: Floats) -> float:
     """The side, in mm, of the square that `render` shows."""
     return float(np.ptp(mesh.vertices @ view[:2].T, axis=0).max()) / 0.96

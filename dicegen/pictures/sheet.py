@@ -11,7 +11,7 @@ from dicegen.cad.mesh import Mesh
 from dicegen.marks.bundled import BUNDLED_FONT
 from dicegen.pictures.faces import FaceView, face_tiles
 from dicegen.pictures.png_bands import Band, png_of
-from dicegen.pictures.render import camera, render, span_of
+from dicegen.pictures.render import render, side_on, span_of
 
 PAPER, INK, FAINT_INK, WARNING_INK = "#f7f5f0", "#22252b", "#666b75", "#b3400a"
 _RULE_INK = "#dcd8cf"
@@ -19,7 +19,8 @@ _WIDTH, _MARGIN, _VIEW, _GAP = 1400, 36, 280, 14
 _TEXT_WIDTH = _WIDTH - 2 * _MARGIN
 _FACES_LEFT = _MARGIN + 2 * (_VIEW + _GAP) + _GAP
 _FACES_WIDTH = _WIDTH - _MARGIN - _FACES_LEFT
-_VIEWS = (camera(22, 52), camera(202, -38))
+# Azimuth and elevation.
+_VIEWS = ((22, 52), (202, -38))
 # In the group view: the most pixels for a die, and the least for it and its caption.
 _LARGEST_MEMBER, _NARROWEST_CELL = 200, 130
 
@@ -68,8 +69,9 @@ class Sheet:
 
     def add_to_group(self, name: str, mesh: Mesh, across: float, colours: tuple[str, ...]) -> None:
         """`across` is the greatest width, in mm."""
-        picture = render(mesh, _VIEWS[0], _LARGEST_MEMBER, colours)
-        self._members.append(_Member(name, picture, span_of(mesh, _VIEWS[0]), across))
+        view = side_on(mesh, *_VIEWS[0])
+        picture = render(mesh, view, _LARGEST_MEMBER, colours)
+        self._members.append(_Member(name, picture, span_of(mesh, view), across))
 
     def add_panel(self, panel: Panel) -> None:
         lines = [(line, INK, 24) for line in _wrapped(panel.title, type_face(24))]
@@ -86,7 +88,7 @@ class Sheet:
         for index, (line, ink, size) in enumerate(lines):
             draw.text((_MARGIN, 38 + 30 * index), line, ink, type_face(size), "ls")
         for index, view in enumerate(_VIEWS):
-            picture = render(panel.mesh, view, _VIEW, panel.colours)
+            picture = render(panel.mesh, side_on(panel.mesh, *view), _VIEW, panel.colours)
             band.paste(picture, (_MARGIN + index * (_VIEW + _GAP), top), picture)
         for index, tile in enumerate(tiles):
             x, y = _FACES_LEFT + index % columns * width, top + index // columns * height

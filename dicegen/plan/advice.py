@@ -4,7 +4,8 @@ from math import isqrt
 
 import numpy as np
 
-from dicegen.core.errors import CannotBeMet
+from dicegen.core.dice import Die
+from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.shapes import polygons
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.catalogue import default_shape
@@ -15,6 +16,7 @@ HANDY_MM = 60
 _DOUBLE_CONES = ("trapezohedron", "bipyramid")
 _SLENDER = (*_DOUBLE_CONES, "prism", "antiprism", "shard", "flat-prism")
 MOST_COMPACT_SIDES = 120
+_MOST_SLENDER_FACES = 700
 _COMPACT_SIDES = (20, 24, 30, 48, 60, MOST_COMPACT_SIDES)
 
 
@@ -60,6 +62,19 @@ def bulk_warning(solid: Solid, labels: int, size: float, across: float, given: b
         other = "shorter labels, or a --profile with finer limits"
     ways = "; or ".join(_handier(solid, labels)) or other
     return [f"warning: at {across:.0f} mm across it is too large to be handy. Try {ways}"]
+
+
+def check_usable(die: Die, solid: Solid) -> None:
+    """For a die whose size dicegen is to choose."""
+    different = len(set(die.faces))
+    if _is_slender(solid, different) and len(solid.landings) > _MOST_SLENDER_FACES:
+        raise CannotBeMet(
+            f"as a {solid.shape} of {len(solid.landings)} faces, {quoted(die.name)} would be about "
+            "half a metre across, or more",
+            f"Try {'; or '.join(_handier(solid, len(die.faces)))}. Or give a --size",
+            "size",
+            code="over-limit",
+        )
 
 
 def with_size_advice(refusal: CannotBeMet, solid: Solid, labels: int, asked: object) -> CannotBeMet:

@@ -16,7 +16,13 @@ from dicegen.core.profiles import Profile
 from dicegen.core.settings import Settings
 from dicegen.core.style import Style
 from dicegen.engraving.engrave import Engraving, engrave, lettering_for
-from dicegen.plan.advice import bulk_warning, chamfer_warning, fairness_notes, with_size_advice
+from dicegen.plan.advice import (
+    bulk_warning,
+    chamfer_warning,
+    check_usable,
+    fairness_notes,
+    with_size_advice,
+)
 from dicegen.plan.solid_choice import Choice, pinned_solid
 from dicegen.shapes.arrays import Floats, frames, rigid
 from dicegen.shapes.numbering import arrange
@@ -62,6 +68,8 @@ def plan_die(
 ) -> Plan:
     """The bare die, lying on a face. `least_size` takes the place of its usual size."""
     solid, labels = choice.solid, len(die.faces)
+    if choice.size is None:
+        check_usable(die, solid)
     numbering = arrange(die.faces, solid, settings.layout)
     faces = tuple(die.faces[index] for index in numbering.order)
     lettering = lettering_for(dice, settings)

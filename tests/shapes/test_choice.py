@@ -57,6 +57,8 @@ def test_the_default_solids(made, faces, shape, flats):
         ("d4 --shape flat-prism", 2, "5 or more", "--shape tetrahedron"),
         ("d6 --cut 0.3", 2, "has no --cut", "flattened-octahedron"),
         ("d6 --size 13x20x23", 2, "one size, not three", "cuboid"),
+        ("d6 --cap 0.5", 2, "has no --cap", "prism"),
+        ("d702", 1, "half a metre across", "--shape sphere"),
         ("d2 --shape coin --length 0.5", 1, "on its rim", "--length 0.3"),
     ],
 )
