@@ -3,9 +3,10 @@
 import textwrap
 from pathlib import Path
 
+import dicegen
 from dicegen.core.style import OPTIONS, Style
 
-TARGET = Path(__file__).parent.parent / "dicegen" / "api" / "keywords.py"
+TARGET = Path(dicegen.__file__).parent / "api" / "keywords.py"
 HEAD = '''"""The options as typed keywords, for editors. Written by scripts/keywords.py."""
 
 from collections.abc import Mapping, Sequence

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs the wheel for Windows Python, and runs the tests under Wine. Arguments go to pytest.
-# It needs Debian's wine and wine64, micromamba and uv. Wine is not Windows.
+# It needs Debian's wine, wine64 and binutils-mingw-w64-x86-64,
+# and micromamba and uv. Wine is not Windows.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 work=${DICEGEN_WINE_DIR:-$root/build/wine}
@@ -14,6 +15,9 @@ if [ ! -e "$work/python/python.exe" ]; then
   micromamba create --quiet --yes --prefix "$work/python" --channel conda-forge \
     --platform win-64 python=3.11
 fi
+# Libraries written in Rust take random bytes from a DLL that Windows has and Wine 8 lacks.
+printf 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' > "$work/random.def"
+x86_64-w64-mingw32-ld --shared --entry 0 -o "$work/python/bcryptprimitives.dll" "$work/random.def"
 rm -rf "$work/dist" "$work/run"
 uv build --quiet --wheel --out-dir "$work/dist" "$root"
 uv pip install --quiet --python-platform windows --python-version 3.11 --target "$site" \

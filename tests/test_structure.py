@@ -5,14 +5,15 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import get_args
 
+import dicegen
 from dicegen.core.errors import Code
 
-ROOT = Path(__file__).parent.parent
+ROOT, PACKAGE = Path(__file__).parent.parent, Path(dicegen.__file__).parent
 TREES = {
-    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(
-        path.read_bytes()
-    )
-    for path in (ROOT / "dicegen").rglob("*.py")
+    ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    ): ast.parse(path.read_bytes())
+    for path in PACKAGE.rglob("*.py")
 }
 REFUSALS = {"BadInput", "CannotBeMet", "OutOfTime", "KernelFailure"}
 

@@ -11,12 +11,19 @@ class Options(TypedDict, total=False):
     shape: str | None
     """A solid from 'dicegen list shapes' (default: by the number of faces)."""
     size: float | Sequence[Any] | str | None
-    """Twice the distance from the centre to a face; a tetrahedron's height, a coin's diameter, or
-    13x20x23 for a cuboid (default: by shape)."""
+    """Twice the distance from the centre to a face; a tetrahedron's height, a coin's diameter,
+    13x20x23 for a cuboid, or 120% of the usual size (default: by shape)."""
     cut: float | str | None
     """How much of the way to the centre a flattened-octahedron is cut (default: 0.423)."""
     length: float | str | None
-    """A flat-prism's length or a coin's thickness, over its size."""
+    """The length without caps, over the size, of a prism, barrel, shard, trapezohedron, bipyramid
+    or flat-prism; a coin's thickness (default: by shape)."""
+    cap: float | str | None
+    """The height of a pointed cap, over the size, on a prism, barrel or shard (default: too high to
+    rest on)."""
+    taper: float | str | None
+    """How much of their width a shard's faces lose; at 1 they meet in a point (default: by the
+    number of faces)."""
     edge: str | None
     """Edge style (default: round). One of: round, chamfer, sharp."""
     radius: float | str | None
@@ -29,9 +36,21 @@ class Options(TypedDict, total=False):
     depth: float | str | None
     """Engraving depth (default: 0.8)."""
     font: Path | str | None
-    """A TTF, OTF or WOFF2 (default: Barlow Bold)."""
+    """A TTF, OTF or WOFF2 file, or an installed font's name (default: Barlow Bold)."""
     font_weight: float | str | None
     """A variable font's weight: 400 is regular, 700 bold (default: 600)."""
+    letter_spacing: float | str | None
+    """More space between letters, in numeral heights (default: 0)."""
+    numerals: str | None
+    """How whole numbers are written (default: arabic). One of: arabic, roman, braille."""
+    mark_scale: float | str | None
+    """Make all the marks smaller or larger (default: 1)."""
+    mark_offset: float | Sequence[Any] | str | None
+    """Move all the marks on their faces, in mm (default: 0,0)."""
+    frame: str | None
+    """A border on each face (default: none). One of: line, double, none."""
+    relief: bool | str | None
+    """Sink a panel in each face, and leave the marks standing in it."""
     six_nine: str | None
     """What marks a label that could be read upside down (default: bar). One of: bar, dot, none."""
     pip_floor: str | None
@@ -49,6 +68,10 @@ class Options(TypedDict, total=False):
     """The body's colour in pictures and previews: a CSS name, or like #1f5fa8."""
     mark_colour: str | None
     """The marks' colour."""
+    fit: str | None
+    """Keep the die's size and report detail that is finer than the profile, or grow the die until
+    there is none (default: keep; strict with --order and for sls and metal). One of: keep,
+    strict."""
     logo: Path | str | None
     """An SVG, PNG or JPEG file, or icon:NAME, in place of each die's highest face."""
     logo_on: int | str | None
@@ -64,12 +87,20 @@ class Options(TypedDict, total=False):
     """The printer's bed in mm, for the 3MF plate (default: 180x180)."""
     copies: int | str | None
     """How many of each die go on the plate or the order."""
+    halves: bool | str | None
+    """Also cut each die in two parts that print flat and are glued."""
+    square_walls: bool | str | None
+    """With fdm or --halves, do not level the marks on faces that look down."""
     fins: bool | str | None
     """Stand each die on a corner, on break-away supports for resin."""
     bumpers: bool | str | None
     """Add ridges along the edges, to be sanded off."""
     blanks: bool | str | None
     """Also make a smaller, unmarked die to cast the real one around."""
+    platform: bool | str | None
+    """Also make a stand for each die and blank, for making a mould."""
+    platform_face: int | str | None
+    """The face on the stand: a label, highest or lowest (the default)."""
     shrinkage: float | str | None
     """Enlarge the files for a material that shrinks so much."""
     order: bool | str | None
@@ -82,3 +113,5 @@ class Options(TypedDict, total=False):
     """Also load it with a ball or a nut, or one of a size: ball:6, nut:M5."""
     roller: bool | str | None
     """Make the set as rings on one axle."""
+    spinner: bool | str | None
+    """Make up to three dice as a spinning top, with a wheel for each."""

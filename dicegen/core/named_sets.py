@@ -25,6 +25,7 @@ class NamedSet:
     rule: Rule = Rule.SUM
     names: str = ""
     pips: bool = False
+    cancel: tuple[tuple[str, str], ...] = ()
     shapes: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -44,7 +45,7 @@ def named_set(name: str) -> DiceSet:
     if row.names:
         dice = [replace(die, name=word) for die, word in zip(dice, row.names.split(), strict=True)]
     dice = [replace(die, style=Style(shape=row.shapes.get(die.name))) for die in dice]
-    result = replace(DiceSet.of(key, dice, row.rule), notes=(row.story,))
+    result = replace(DiceSet.of(key, dice, row.rule), notes=(row.story,), cancel=row.cancel)
     return result.with_pips() if row.pips else result
 
 
@@ -99,6 +100,15 @@ NAMED_SETS: dict[str, NamedSet] = {
         "A wargamer's cube for where a shot lands: four arrows, and two direct hits.",
         ",".join(4 * ["icon:arrow-up-bold"] + 2 * ["icon:crosshairs"]),
         Rule.EACH,
+    ),
+    "skirmish": NamedSet(
+        "Our own combat dice: a light and a heavy attack, and a defence whose shields stop swords.",
+        "blank,blank,icon:sword,icon:sword,icon:sword+icon:flash,icon:flash;"
+        "blank,icon:sword,icon:sword,icon:sword*2,icon:sword*2,icon:skull;"
+        "blank,blank,icon:shield,icon:shield,icon:shield*2,icon:shield+icon:flash",
+        Rule.SYMBOLS,
+        "light heavy defence",
+        cancel=(("sword", "shield"),),
     ),
     "sicherman": NamedSet(
         "George Sicherman's cubes: the only other pair with positive faces and the sums of 2d6.",

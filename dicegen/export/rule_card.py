@@ -2,19 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from itertools import accumulate, pairwise
-from operator import sub
 from pathlib import Path
 from typing import Any
 
 from dicegen.cad.blueprint import BODY
 from dicegen.core.colours import rgb
 from dicegen.core.dice import DiceSet
-from dicegen.core.distribution import Distribution
 from dicegen.core.faces import Kind
-from dicegen.core.numbers import listed, percent
+from dicegen.core.numbers import listed
 from dicegen.core.rolling import Roll, roll
+from dicegen.export.card_odds import odds_table
 from dicegen.export.picture import shown_spots
 from dicegen.formats.card import Card, Drawing, Row
 from dicegen.formats.card_pdf import card_pdf
@@ -22,14 +19,11 @@ from dicegen.marks.bundled import BUNDLED_FONT, FALLBACK_FONTS
 from dicegen.marks.fonts import load_font
 from dicegen.marks.installed import font_file
 from dicegen.pictures.faces import face_view
-from dicegen.plan import estimate
 from dicegen.plan.die import Plan
 from dicegen.report.explain import rule_in_words
 from dicegen.shapes import polygons
 
 _MOST_FACES = 14
-_MOST_WITH_AT_LEAST = 30
-_MOST_RESULTS_IN_A_LINE = 8
 
 
 class RuleCard:
@@ -57,7 +51,7 @@ class RuleCard:
     def files(self, entries: Sequence[Mapping[str, Any]]) -> tuple[bytes, bytes, list[str]]:
         """The card, the page of cards, and any notes. `entries` are the dice of the manifest."""
         dice = self._dice
-        heading, rows, footnote = _odds(dice, entries)
+        heading, rows, footnote = odds_table(dice, entries)
         drawings = [self._drawings[at] for at in sorted(self._drawings)]
         joiner = "+" if dice.reading.joiner.strip() == "+" else ""
         result = _result(dice, self._example)
@@ -98,70 +92,6 @@ def _result(dice: DiceSet, example: Roll) -> str:
     if len(dice.dice) > 1 and not dice.reading.has_one_result:
         return f"{these} shows {listed(face.outcome for face in example.faces[:_MOST_FACES])}."
     return f"{these} gives {example.result}."
-
-
-def _odds(dice: DiceSet, entries: Sequence[Mapping[str, Any]]) -> tuple[list[str], list[Row], str]:
-    """The table's heading, its rows and its footnote."""
-    odds = dice.distribution or (dice.dice[0].distribution if len(dice.dice) == 1 else None)
-    if odds is None:
-        return _odds_of_each(dice, entries)
-    if estimated := estimate.set_estimate(dice, entries):
-        chances = {str(result): estimated.get(str(result), 0.0) for result in odds}
-        rows = [
-            Row([result, f"about {estimate.percent(chance)}", percent(fair)], chance)
-            for (result, chance), fair in zip(chances.items(), odds.values(), strict=True)
-        ]
-        return (
-            ["Result", "Estimate", "If fair"],
-            rows,
-            f"These dice are not fair. {estimate.CAVEAT}",
-        )
-    rows = [Row([str(result), percent(chance)], float(chance)) for result, chance in odds.items()]
-    if not odds.is_numeric or len(odds) > _MOST_WITH_AT_LEAST:
-        return ["Result", "Chance"], rows, ""
-    at_least = accumulate(odds.values(), sub, initial=Fraction(1))
-    rows = [Row([*row.cells, percent(next(at_least))], row.share) for row in rows]
-    return ["Result", "Chance", "At least"], rows, ""
-
-
-def _odds_of_each(
-    dice: DiceSet, entries: Sequence[Mapping[str, Any]]
-) -> tuple[list[str], list[Row], str]:
-    alike: dict[tuple[str, ...], list[str]] = {}
-    for die, entry in zip(dice.dice, entries, strict=True):
-        if "estimated" in entry:
-            chances = {r: f"about {estimate.percent(p)}" for r, p in entry["estimated"].items()}
-        else:
-            chances = {str(result): percent(p) for result, p in die.distribution.items()}
-        alike.setdefault(tuple(_in_short(chances, die.distribution)), []).append(die.name)
-    rows = [
-        Row(["" if at else names[0] + (f" ×{len(names)}" if names[1:] else ""), line])
-        for lines, names in alike.items()
-        for at, line in enumerate(lines)
-    ]
-    is_estimate = any("estimated" in entry for entry in entries)
-    return ["Die", "Chances"], rows, estimate.CAVEAT if is_estimate else ""
-
-
-def _in_short(chances: Mapping[str, str], odds: Distribution) -> list[str]:
-    """A line for each chance, with the results that have it."""
-    results: dict[str, list[str]] = {}
-    for result, chance in chances.items():
-        results.setdefault(chance, []).append(result)
-    lines = []
-    for chance, own in results.items():
-        numbers = [Fraction(result) for result in own] if odds.is_numeric else []
-        steps = {b - a for a, b in pairwise(numbers)}
-        if len(own) > 3 and len(steps) == 1:
-            own = [
-                f"{own[0]} to {own[-1]}" + ("" if steps == {1} else f" in steps of {min(steps)}")
-            ]
-            chance += " each"
-        elif len(own) > 1:
-            chance += " each"
-        for first in range(0, len(own), _MOST_RESULTS_IN_A_LINE):
-            lines.append(f"{', '.join(own[first : first + _MOST_RESULTS_IN_A_LINE])}: {chance}")
-    return lines
 
 
 def _fonts_for(text: str, own: Sequence[Path]) -> tuple[list[Path], list[str]]:

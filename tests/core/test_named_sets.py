@@ -88,6 +88,11 @@ REFERENCE = {
     "dcc": ("each", numbered(3, 4, 5, 6, 7, 8) + D100 + numbered(12, 14, 16, 20, 24, 30)),
     "poker": ("each", ";".join(5 * ["9,10,J,Q,K,A"])),
     "scatter": ("each", ",".join(4 * ["arrow-up-bold"] + 2 * ["crosshairs"])),
+    "skirmish": (
+        "symbols",
+        "blank,blank,sword,sword,sword+flash,flash;blank,sword,sword,sword+sword,sword+sword,skull;"
+        "blank,blank,shield,shield,shield+shield,shield+flash",
+    ),
     "cards": ("each", f"A,{span(2, 10)},J,Q,K,★"),
     "go-first": (
         "each",

@@ -116,7 +116,7 @@ def test_runs(run, faces):
         "1/0",
         "A=B",
         "6:x",
-        "pips:10",
+        "pips:13",
         "blank:1",
         "svg:",
         "svg:a\x00b",

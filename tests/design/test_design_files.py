@@ -116,7 +116,7 @@ def test_every_kind_of_option_survives_a_round_trip():
 
 
 def test_assets_travel_under_safe_names_and_keep_their_labels(tmp_path):
-    paths = [tmp_path / name for name in ("a/My Logo.svg", "b/my logo.SVG", "b/CON.svg", "f.ttf")]
+    paths = [tmp_path / name for name in ("a/My Logo.svg", "b/my logo.SVG", "b/~a.svg", "f.ttf")]
     for number, path in enumerate(paths):
         path.parent.mkdir(exist_ok=True)
         path.write_text(f"file {number}")
@@ -124,12 +124,12 @@ def test_assets_travel_under_safe_names_and_keep_their_labels(tmp_path):
     dice = dice.styled(Style(font=paths[3]))
     assert list(design_files(dice)) == [
         "design.toml",
-        *("assets/" + n for n in ("f.ttf", "my-logo.svg", "my-logo-2.svg", "con_.svg")),
+        *("assets/" + n for n in ("f.ttf", "my-logo.svg", "my-logo-2.svg", "a.svg")),
     ]
     save_design(dice, tmp_path / "out/set.toml")
     (tmp_path / "out").rename(tmp_path / "moved")
     again = dicegen.dice(tmp_path / "moved/set.toml")
-    assert [face.text for face in again.faces[0]] == ["My Logo", "my logo", "CON", "My Logo"]
+    assert [face.text for face in again.faces[0]] == ["My Logo", "my logo", "~a", "My Logo"]
     assert [face.svg.read_text()[-1] for face in again.faces[0]] == ["0", "1", "2", "0"]
     assert again.style.font == tmp_path / "moved/assets/f.ttf"
     assert design_files(again) == design_files(dice)

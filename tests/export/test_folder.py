@@ -138,7 +138,7 @@ def test_a_manifest_cannot_have_a_file_outside_its_folder_removed(run, before):
 def test_a_folder_that_cannot_be_written(run, folder):
     Path("file").write_text("mine")
     result = run("make", "d6", "--format", "stl", "-o", folder)
-    assert result.status == 2 and folder in result.err and "-o" in result.err
+    assert result.status == 2 and Path(folder).name in result.err and "-o" in result.err
 
 
 @pytest.mark.parametrize(

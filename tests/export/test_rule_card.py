@@ -80,3 +80,12 @@ def test_an_uneven_die_gets_an_estimate_that_is_marked_as_one(card, tmp_path):
     assert sum(sorted(manifest["estimated"].values())[-2:]) > 0.9
     assert set(manifest["distribution"].values()) == {"1/6"}
     assert "an estimate of how they will really land" in (tmp_path / "card.txt").read_text()
+
+
+def test_the_card_follows_the_rule_for_symbols_and_for_nearest_odds(card):
+    coin = "icon:sword,icon:sword*2,icon:shield,blank"
+    text = " ".join(card(dicegen.dice(faces=[coin, coin]))[0].split())
+    # Of 16 rolls, 12 have a sword, 8 have two, 3 have three and 1 has four.
+    assert "count each symbol" in text and "sword 1.5 75% 50% 19% 6%" in text
+    text = " ".join(card(dicegen.dice(weights="a=2,b=1", sides=4, dice=1, nearest=True))[0].split())
+    assert "a 75.00% 66.67% b 25.00% 33.33%" in text and "Distance from the target: 8.33%" in text
