@@ -15,7 +15,7 @@ from fontTools.ttLib.tables.TupleVariation import TupleVariation
 from manifold3d import CrossSection, JoinType, Manifold, Mesh64
 
 from dicegen.marks.bundled import BUNDLED_FONT
-from dicegen.marks.measure import widths
+from tests.judges.widths import narrowest
 
 
 class Printed:
@@ -60,8 +60,7 @@ class Printed:
         return next(d for d in steps if (ink - flat.offset(-d, JoinType.Miter)).area() > 1e-6)
 
     def narrowest(self, depth=0.001):
-        found = (widths(self.ink(i, depth).to_polygons()) for i in range(len(self.faces)))
-        return min(each.narrowest for each in found)
+        return min(narrowest(self.ink(i, depth).to_polygons()) for i in range(len(self.faces)))
 
 
 def _area(loop):
