@@ -140,7 +140,7 @@ def report(verdicts: list[Verdict]) -> None:
         scores = [verdict.resemblance for verdict in own]
         faults = Counter(fault for verdict in own for fault in set(verdict.faults))
         print(
-            f"{group}: {len(own)}, of which {sum(verdict.meets for verdict in own)} meet the profile. "
+            f"{group}: {sum(verdict.meets for verdict in own)} of {len(own)} meet the profile. "
             f"Resemblance: median {median(scores):.2f}, least {min(scores):.2f}. "
             f"Faults: {dict(faults) or 'none'}"
         )

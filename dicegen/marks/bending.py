@@ -31,7 +31,9 @@ class Sampled(NamedTuple):
         for contour in contours:
             legs = np.abs(np.diff(_complex(contour.segments), axis=1)).sum(axis=1)
             by_length = np.ceil(legs / spacing).astype(np.intp)
-            steps.append(np.maximum(contour.steps(tolerance), by_length))
+            # A small dot needs as many points as a large one to stay round.
+            closely = np.clip(legs / 25, tolerance / 5, tolerance)
+            steps.append(np.maximum(contour.steps(closely), by_length))
         loops = [_complex(c.sample(count)) for c, count in zip(contours, steps, strict=True)]
         return cls(drawing, contours, steps, Rings.of(loops))
 

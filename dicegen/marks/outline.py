@@ -33,7 +33,7 @@ class Contour:
     def reversed(self) -> Contour:
         return Contour(self.segments[::-1, ::-1], self.straight[::-1])
 
-    def steps(self, tolerance: float) -> Indices:
+    def steps(self, tolerance: float | Floats) -> Indices:
         """How many chords keep each segment within the tolerance (Wang's bound)."""
         points = self.segments
         bends = points[:, :2] - 2 * points[:, 1:3] + points[:, 2:]

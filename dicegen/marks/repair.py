@@ -5,7 +5,7 @@ import numpy as np
 from dicegen.marks.bending import Sampled
 from dicegen.marks.measure import Widths, least_of, narrows
 from dicegen.marks.outline import Drawing, Region, flattened
-from dicegen.marks.rings import Points, Rings, neighbours
+from dicegen.marks.rings import Neighbours, Points, Rings, crossing_sides
 from dicegen.marks.spreading import spread
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
@@ -21,9 +21,13 @@ _FARTHEST_TOUCH_UP = 0.25
 _NEIGHBOURHOOD = 2.5
 # Where outlines lie closer than this on average, there is no room to part them.
 _CROWDED = 0.5
+_HOPELESS = 0.25
 # Where a repair reaches less than this share of its aim, it aims lower and starts again.
 _STUCK = 0.8
-_EASING = 0.75
+_EASING = 0.7
+_EASED = 0.7
+_FARTHEST_EASED = 0.55
+_MOST_DRIFT_EASED = 0.018
 _ATTEMPTS = 3
 _TOUCH_UPS = 2
 # A little stricter than the measure, whose verdict on a tip varies with the chords of the mesh.
@@ -31,7 +35,7 @@ _DETAIL = 2.88
 # In the drawing's units: if strokes move further than this on average, it is another drawing.
 _MOST_DRIFT = 0.04
 # In a drawing that stays too fine anyway, a dot or a hole grows to at most so many times its size.
-_MOST_SWELLING = 1.6
+_MOST_SWELLING = 1.3
 # In the drawing's units: a loop with less area than a square of this side is dust, not an eye.
 _DUST = 0.011
 
@@ -43,7 +47,7 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
     """
     wanted = np.array([stroke, gap])
     least, most = min(stroke, gap), max(stroke, gap)
-    sampled = Sampled.of(_dusted(drawing, least), _SPACING * least, _SAMPLING_TOLERANCE * least)
+    sampled = _sampled(_dusted(drawing, least), least)
     points, in_full = _spread_where_there_is_room(sampled.rings, wanted * _MARGIN)
     for touch_ups_left in range(_TOUCH_UPS if in_full else 0, -1, -1):
         drawing = sampled.through(points, _CURVE_TOLERANCE * least)
@@ -65,35 +69,45 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
     return drawing, Widths(min(got.stroke, 1.2 * most), min(got.gap, 1.2 * most))
 
 
+def _sampled(drawing: Drawing, width: float) -> Sampled:
+    """More finely, if chords would cross a hairline."""
+    sampled = Sampled.of(drawing, _SPACING * width, _SAMPLING_TOLERANCE * width)
+    if len(crossing_sides(sampled.rings)):
+        return Sampled.of(drawing, _SPACING * width, _SAMPLING_TOLERANCE * width / 6)
+    return sampled
+
+
 def _spread_where_there_is_room(rings: Rings, wanted: Floats) -> tuple[Points, bool]:
     """The moved points, and whether they aim at the full widths everywhere."""
     spacing, most = _SPACING * wanted.min(), wanted.max()
     lengths = np.abs(rings.sides)
     lengths = (lengths + lengths[rings.previous]) / 2
-    around = neighbours(rings.points, _NEIGHBOURHOOD * most)
+    around = Neighbours.of(rings.points, _NEIGHBOURHOOD * most)
     # How far apart the outlines round each point would be if they were evenly spread.
     room = np.pi * (_NEIGHBOURHOOD * most) ** 2 / 2 / around.sum(lengths) / wanted.mean()
     diameters = np.bincount(rings.owner, lengths)[rings.owner] / np.pi
-    shares, stuck = np.ones(len(room)), room < _CROWDED
-    for _ in range(_ATTEMPTS):
-        if stuck.any():
-            near = np.minimum(2 * around.sum(1.0 * stuck), 1)
-            shares += near * (_EASING * np.minimum(shares, room) - shares)
-            shares = np.minimum(shares, _MOST_SWELLING * diameters / most)
-        found = spread(rings, np.outer(shares, wanted), spacing, _FARTHEST * most)
+    hopeless = room.min() < _HOPELESS
+    eased = np.minimum(_EASED * room, _MOST_SWELLING * diameters / most)
+    eased = np.minimum(eased, _HOPELESS if hopeless else 1.0)
+    in_full = room.min() >= _CROWDED
+    shares = np.ones(len(room)) if in_full else eased
+    for attempts_left in reversed(range(1 if hopeless else _ATTEMPTS)):
+        farthest = (_FARTHEST if in_full else _FARTHEST_EASED * shares.max()) * most
+        found = spread(rings, np.outer(shares, wanted), spacing, farthest)
         stuck = found.reached.min(axis=1) < _STUCK
-        drift = _drift(rings, found.points, lengths, most)
-        if drift @ lengths > _MOST_DRIFT * lengths.sum():
-            shares *= _EASING
-            stuck |= drift > _MOST_DRIFT / 2
-        if not stuck.any():
+        drift = _drift(rings, found.points, lengths, most) @ lengths / lengths.sum()
+        drifts = drift > (_MOST_DRIFT if in_full else _MOST_DRIFT_EASED)
+        if not attempts_left or not (drifts or stuck.any()):
             break
-    return found.points, shares.min() == 1
+        near = np.minimum(2 * around.sum(1.0 * stuck), 1)
+        shares = np.minimum(shares * (1 - (1 - _EASING) * np.maximum(near, drifts)), eased)
+        in_full = False
+    return found.points, in_full
 
 
 def _drift(rings: Rings, points: Points, lengths: Floats, width: float) -> Floats:
     """How far the strokes themselves have moved. The two sides of a thickened one cancel out."""
-    around, moves = neighbours(rings.points, width), (points - rings.points) * lengths
+    around, moves = Neighbours.of(rings.points, width), (points - rings.points) * lengths
     return np.hypot(around.sum(moves.real), around.sum(moves.imag)) / around.sum(lengths)
 
 

@@ -9,6 +9,7 @@ from dicegen.shapes.arrays import Floats, Indices
 
 Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
 _PAIRS_AT_ONCE = 100_000
+_CELLS_IN_REACH = 5
 
 
 class Rings(NamedTuple):
@@ -49,19 +50,30 @@ class Pairs(NamedTuple):
 
 
 class Neighbours(NamedTuple):
-    """Pairs of points, weighted from 1 where they coincide to 0 at some reach."""
+    """Each point's `cell` of a grid, and pairs of cells, weighted from 1 to 0 at some reach."""
 
+    cell: Indices
     one: Indices
     other: Indices
     weights: Floats
 
+    @classmethod
+    def of(cls, points: Points, reach: float) -> "Neighbours":
+        _, cell = np.unique(np.round(points * _CELLS_IN_REACH / reach), return_inverse=True)
+        centres = np.bincount(cell, points.real) + 1j * np.bincount(cell, points.imag)
+        centres /= np.bincount(cell)
+        one, other = _candidates(centres, centres, np.zeros_like(centres), reach)
+        weights = np.maximum(1 - (np.abs(centres[one] - centres[other]) / reach) ** 2, 0)
+        return cls(cell, one, other, weights)
+
     def sum(self, values: Floats) -> Floats:
         """For each point, the weighted sum of the values round it."""
-        return np.bincount(self.one, self.weights * values[self.other], len(values))
+        in_cells = np.bincount(self.cell, values)
+        return np.bincount(self.one, self.weights * in_cells[self.other])[self.cell]
 
 
-def pairs_within(rings: Rings, reach: float) -> Pairs:
-    """Where a ring comes nearest to a point, if that is within reach and not the point itself."""
+def pairs_within(rings: Rings, reach: Floats) -> Pairs:
+    """Where a ring comes nearest to a point, if that is within the side's reach and is not the point itself."""
     starts, sides = rings.points, rings.sides
     lengths = np.abs(sides)
     point, side = _candidates(starts, starts, sides, reach)
@@ -72,7 +84,7 @@ def pairs_within(rings: Rings, reach: float) -> Pairs:
     kept = np.flatnonzero((share < 1) & ((share > 0) | past_previous) & (point != side))
     point, side, share = point[kept], side[kept], np.maximum(share[kept], 0)
     across = share * sides[side] - to_point[kept]
-    kept = np.flatnonzero((np.abs(across) < reach) & (point != rings.following[side]))
+    kept = np.flatnonzero((np.abs(across) < reach[side]) & (point != rings.following[side]))
     point, side, share, across = point[kept], side[kept], share[kept], across[kept]
     along = np.cumsum(lengths) - lengths
     perimeter = np.bincount(rings.owner, lengths)[rings.owner[side]]
@@ -85,24 +97,19 @@ def pairs_within(rings: Rings, reach: float) -> Pairs:
 def crossing_sides(rings: Rings) -> Indices:
     """The sides that cross another."""
     starts, sides = rings.points, rings.sides
-    # Two sides can cross only where the middle of one is within half its length of the other.
-    one, other = _candidates(starts + sides / 2, starts, sides, float(np.abs(sides).max()) / 2)
+    # Where two sides cross, the middle of the shorter is within half a length of the longer.
+    one, other = _candidates(starts + sides / 2, starts, sides, np.abs(sides) / 2)
     way, offset = sides[one], starts[other] - starts[one]
     turn = (way.conj() * sides[other]).imag
     sign, size = np.sign(turn), np.abs(turn)
     mine, theirs = (offset.conj() * sides[other]).imag * sign, (offset.conj() * way).imag * sign
     crossed = (mine > 0) & (mine < size) & (theirs > 0) & (theirs < size)
-    return one[crossed & (other != rings.following[one]) & (one != rings.following[other])]
-
-
-def neighbours(points: Points, reach: float) -> Neighbours:
-    one, other = _candidates(points, points, np.zeros_like(points), reach)
-    weights = np.maximum(1 - (np.abs(points[one] - points[other]) / reach) ** 2, 0)
-    return Neighbours(one, other, weights)
+    crossed &= (other != rings.following[one]) & (one != rings.following[other])
+    return np.concatenate([one[crossed], other[crossed]])
 
 
 def candidates(
-    points: Points, starts: Points, sides: Points, reach: float
+    points: Points, starts: Points, sides: Points, reach: float | Floats
 ) -> Iterator[tuple[Indices, Indices]]:
     """Each point that is within reach of a side's box, and that side, a batch at a time."""
     order = np.argsort(points.imag, kind="stable")
@@ -122,7 +129,7 @@ def candidates(
 
 
 def _candidates(
-    points: Points, starts: Points, sides: Points, reach: float
+    points: Points, starts: Points, sides: Points, reach: float | Floats
 ) -> tuple[Indices, Indices]:
     found, owners = zip(*candidates(points, starts, sides, reach), strict=True)
     return np.concatenate(found), np.concatenate(owners)

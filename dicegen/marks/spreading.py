@@ -93,7 +93,7 @@ def spread(
 
 def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
     """`parallel` remembers the slots whose sides have faced each other squarely."""
-    point, side, share, across, path, perimeter = pairs_within(rings, _LOOKOUT * wanted.max())
+    point, side, share, across, path, perimeter = pairs_within(rings, _LOOKOUT * wanted.max(axis=1))
     sides = rings.sides
     inward = 1j * sides / np.maximum(np.abs(sides), 1e-300)
     corner = inward + inward[rings.previous]
@@ -119,8 +119,13 @@ def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
 
 def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:
     """The moves, held back toward the earlier ones wherever they would make the outline cross."""
+    already = np.zeros(0, dtype=np.intp)
     for attempt in range(8):
         crossed = crossing_sides(rings._replace(points=rings.points + after))
+        if len(crossed) and not attempt:
+            already = crossing_sides(rings._replace(points=rings.points + before))
+        if len(crossed):
+            crossed = np.setdiff1d(crossed, already)
         if not len(crossed):
             return after
         held = np.zeros(len(after))
