@@ -1,6 +1,7 @@
 """The size at which a die's marks can be printed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from math import ceil
 
 from dicegen.core.errors import CannotBeMet, quoted
@@ -13,6 +14,7 @@ from dicegen.shapes.body import Body
 # For each kind of fault: the option to point at, and what would cure it besides a larger die.
 _OTHER_CURES = {
     "size": ("size", "shorter labels"),
+    "word": ("size", "a shorter word, a space to break it at, or the long faces of --shape prism"),
     "pips": ("size", "fewer pips"),
     "font": ("size", "a plainer --font"),
     "artwork": ("size", "simpler artwork"),
@@ -24,6 +26,7 @@ _OTHER_CURES = {
     "radius": ("radius", "a smaller --radius"),
     "pip_floor": ("pip_floor", "--pip-floor flat"),
 }
+_CURED_BY_KEEP = ("size", "pips", "font", "artwork")
 
 
 def passing_trial(
@@ -48,8 +51,11 @@ def passing_trial(
     if trial.fault.field != "draft" and (depth := _deepest_passing(spec, body_at, trial.size)):
         cause = f"printable marks {spec.deepest:g} mm deep would meet under the edges"
         field, other = "depth", f"a depth of {depth:g} mm or less"
+    if spec.strict and trial.fault.field in _CURED_BY_KEEP and _would_be_kept(spec, body_at, trial):
+        other += ", or --fit keep, which engraves finer detail and reports it"
     if enough and not asked:
-        return enough, [f"grown from {trial.size:g} to {enough.size:g} mm: {at} {cause}"]
+        growth = f"grown from {trial.size:g} to {enough.size:g} mm: {at} {cause}"
+        return enough, [f"{growth}. For a smaller die, use {other}"]
     raise CannotBeMet(
         f"cannot make {quoted(name)} {at}: {cause}",
         f"Use --size {enough.size:g} or more, or {other}"
@@ -58,6 +64,11 @@ def passing_trial(
         field,
         code="does-not-fit",
     )
+
+
+def _would_be_kept(spec: EngravingSpec, body_at: Callable[[float], Body], failed: Trial) -> bool:
+    keeping = spec._replace(settings=replace(spec.settings, fit="keep"), rough=True)
+    return try_size(keeping, body_at(failed.size), failed.size).fault is None
 
 
 def _deepest_passing(

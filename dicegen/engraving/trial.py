@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicegen.cad.blueprint import CHORD_TOLERANCE
 from dicegen.core.errors import CannotBeMet
-from dicegen.core.faces import Face
+from dicegen.core.faces import Face, Kind
 from dicegen.engraving.placement import BORDERS, Places
 from dicegen.engraving.pockets import (
     Cut,
@@ -123,7 +123,7 @@ def _repaired(
     """A repaired mark is larger, so it is set smaller, and may then need a little more repair."""
     width, to_keep = spec.profile.width, not spec.strict
     too_heavy = spec.strict and width > _MOST_STRICT_WEIGHT * min(each.scale for each in drawn)
-    if too_heavy or not spec.settings.thicken or family.kind in ("pips", "braille"):
+    if too_heavy or not spec.settings.thicken or family.kind == "braille":
         return [cut_of(spec, setting, to_keep) for setting in drawn]
 
     def cuts_at(weights: Weights) -> list[Cut]:
@@ -143,6 +143,8 @@ def _repaired(
         for each in short:
             heavier = weights[each.face].at(0.99).stepped()
             weights[each.face] = max(heavier, _weight(spec, each.face, each.scale))
+        if family.kind == "pips":
+            weights = dict.fromkeys(weights, max(weights.values()))
     if alike := made_alike([each.figure for each in drawn], [cut.setting.figure for cut in cuts]):
         weights |= {drawn[index].face: AS_DRAWN for index in alike}
         cuts = cuts_at(weights)
@@ -165,8 +167,9 @@ def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None
     worst = min(settings, key=lambda label: (label.height, -len(label.face.text)))
     if spec.strict or worst.height >= least:
         return None
+    is_word = worst.face.kind is Kind.TEXT and len(worst.face.text) > 3
     return Fault(
         f"the label {named(worst.face)} would be {floor(10 * worst.height) / 10:g} mm high, "
         f"and needs {least:g} to be legible",
-        "scale" if worst.zoom < 1 else "size",
+        "scale" if worst.zoom < 1 else "word" if is_word else "size",
     )

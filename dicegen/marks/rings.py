@@ -33,6 +33,11 @@ class Rings(NamedTuple):
     def sides(self) -> Points:
         return self.points[self.following] - self.points
 
+    @property
+    def areas(self) -> Floats:
+        """Of each ring. Those of holes are negative."""
+        return np.bincount(self.owner, (self.points.conj() * self.sides).imag) / 2
+
 
 class Pairs(NamedTuple):
     """Each `point`, and the place nearest to it on a `side`, at `share` of the way along.

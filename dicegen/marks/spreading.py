@@ -20,21 +20,21 @@ _STRETCHING = 0.7
 _CRUSHING = 8.0
 # A side may shrink to this share of its length before it resists.
 _SHORTEST = 0.3
-# Toward a tip, the width may fall to the way round the tip over this. The measure allows 3.
-_TAPER = 2.55
-# Sides that open wider than this angle are a corner, and may taper for longer.
-_PARALLEL = np.cos(np.radians(18))
-_CORNER_TAPER = 6.0
+# Sides that turn by less than this angle are one smooth line, which resists bending.
 _SMOOTH = np.cos(np.radians(40))
+# Toward a tip, the width may fall to the way round the tip over `_TAPER`. The measure allows 3.
+# Sides that open wider than `_PARALLEL` are a corner, and may taper for longer.
+_TAPER, _CORNER_TAPER = 2.55, 6.0
+_PARALLEL = np.cos(np.radians(18))
+# The share of its aim that is near enough: for a whole width, at a tip, and in a corner.
+_ENOUGH, _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER = 0.975, 0.9, 0.75
 # Sides are kept apart from when they are this many widths from each other.
 _LOOKOUT = 1.7
-_SLACK = 1.08
-_GAIN = 0.7
-_ROUNDS = 8
-_STEPS = 30
-_MOMENTUM = 0.87
-# The share of the wanted width that is near enough.
-ENOUGH = 0.975
+# Each round finds the contacts afresh, and asks them for this share more of what they lack.
+_ROUNDS, _GAIN = 8, 0.7
+# Points times rounds: a very intricate drawing gets fewer rounds.
+_MOST_WORK = 16_000
+_STEPS, _MOMENTUM = 30, 0.87
 
 
 class Contacts(NamedTuple):
@@ -46,18 +46,18 @@ class Contacts(NamedTuple):
     direction: Points
     width: Floats
     wanted: Floats
-    slack: Floats
+    enough: Floats
 
 
 class Spread(NamedTuple):
-    """`reached` has, for each point's stroke and gap, the share of the wanted width that it has."""
+    """`reached` has, for each point's stroke and gap, its width over what would be enough."""
 
     points: Points
     reached: Floats
 
 
 class _Springs(NamedTuple):
-    """Each pulls a sum of three points' moves toward `goal`; a `one_way` spring only raises it."""
+    """Each pulls a sum of three points' moves toward `goal`, each along its factor."""
 
     points: Indices
     factors: Points
@@ -68,7 +68,10 @@ class _Springs(NamedTuple):
 def spread(
     rings: Rings, wanted: Floats, spacing: float, farthest: float, blunt: Flags | None = None
 ) -> Spread:
-    """`wanted` has a stroke and a gap for each point. No point moves further than `farthest`."""
+    """`wanted` has a stroke and a gap for each point. No point moves further than `farthest`.
+
+    At the `blunt` points, a narrow corner is opened as if its sides were parallel.
+    """
     drawn, lengths = rings.points, np.abs(rings.sides)
     ties = np.maximum((lengths + lengths[rings.previous]) / (2 * spacing), 0.3)
     shape = _shape_springs(rings, spacing)
@@ -76,14 +79,15 @@ def spread(
     # What each contact asks for beyond its width, to make up for the pull of the other springs.
     extra = np.zeros(wanted.size)
     parallel = np.zeros(wanted.size, dtype=bool) if blunt is None else np.repeat(blunt, 2)
-    for done in range(_ROUNDS + 1):
+    rounds = min(max(_MOST_WORK // len(drawn), 2), _ROUNDS)
+    for done in range(rounds + 1):
         near = contacts(rings._replace(points=drawn + moves), wanted, parallel)
         reached = np.full(wanted.size, np.inf)
-        np.minimum.at(reached, near.slot, near.width / near.wanted * near.slack)
-        if done == _ROUNDS or reached.min() >= ENOUGH:
+        np.minimum.at(reached, near.slot, near.width / near.wanted / near.enough)
+        if done == rounds or reached.min() >= 1:
             break
         if done:
-            lacking = (1 - np.minimum(reached, 2)) * wanted.ravel()
+            lacking = (1 - np.minimum(_ENOUGH * reached, 2)) * wanted.ravel()
             extra = np.clip(extra + _GAIN * lacking, 0, 0.6 * wanted.ravel())
         pushes = _contact_springs(rings, near, moves, extra)
         springs = _Springs(*map(np.concatenate, zip(shape, pushes, strict=True)))
@@ -112,9 +116,10 @@ def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
     parallel[slot[square & (ahead * behind < 0) & (width < full)]] = True
     taper = np.where(parallel[slot], _TAPER, _CORNER_TAPER)
     goal = np.minimum(np.maximum(path / taper, full * around), full)
-    slack = np.where(goal < full, np.where(parallel[slot], _SLACK, 1.3), 1.0)
+    tapered = np.where(parallel[slot], _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER)
+    enough = np.where(goal < full, tapered, _ENOUGH)
     kept = np.flatnonzero((ahead * behind < 0) & (width < _LOOKOUT * goal))
-    return Contacts(*(each[kept] for each in (slot, side, share, direction, width, goal, slack)))
+    return Contacts(*(each[kept] for each in (slot, side, share, direction, width, goal, enough)))
 
 
 def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:
@@ -136,7 +141,7 @@ def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:
 
 
 def _shape_springs(rings: Rings, spacing: float) -> _Springs:
-    """Against turning and against stretching, which work both ways, and then against crushing."""
+    """Against bending, turning and stretching, which work both ways; then against crushing."""
     sides = rings.sides
     lengths = np.maximum(np.abs(sides), 1e-300)
     ends = np.column_stack([np.arange(len(sides)), rings.following, rings.following])
@@ -181,7 +186,7 @@ def _relaxed(
     index = np.concatenate([2 * points, 2 * points + 1])
     weights = np.concatenate([factors.real, factors.imag])
     flat, size = index.ravel(), 2 * len(moves)
-    # A bound on each point's stiffness gives steps that cannot overshoot.
+    # Steps are stable up to 4/3 of the inverse of this bound on each point's stiffness.
     loads = np.abs(factors) * np.abs(factors).sum(axis=0) * springs.stiffness
     step = np.repeat(1 / (ties + np.bincount(points.ravel(), loads.ravel(), len(moves))), 2) * 1.3
     forces = weights * springs.stiffness * step[index]
