@@ -158,7 +158,7 @@ def _check_depths(faces: Sequence[Face], usual: float, profile: Profile) -> None
 
 def _cut_notes(spec: EngravingSpec, trial: Trial) -> Iterator[str]:
     cuts, width = trial.cuts.values(), spec.profile.width
-    drawn = [cut.drawn for cut in cuts if cut.drawn]
+    drawn = [c.drawn.widths for c in cuts if c.drawn and c.drawn.figure is not c.setting.figure]
     repairs = []
     if (stroke := min((each.stroke for each in drawn), default=inf)) < width:
         repairs.append(f"strokes were thickened by up to {width - stroke:.2f} mm")

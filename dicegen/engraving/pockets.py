@@ -29,7 +29,8 @@ from dicegen.marks.outline import DRAFTING_TOLERANCE, Circle, Drawing, flattened
 class EngravingSpec(NamedTuple):
     """What stays the same from one size to the next. `draft` is in degrees.
 
-    A `rough` trial only finds out whether the marks can have this size, and may make no pockets.
+    A `rough` trial only finds out whether the marks can have its size. The `unrepaired` faces
+    are those that a repair would make alike.
     """
 
     groups: Sequence[tuple[Places, Sequence[Family]]]
@@ -41,6 +42,7 @@ class EngravingSpec(NamedTuple):
     bowls: bool
     settings: Settings
     rough: bool = False
+    unrepaired: frozenset[Face] = frozenset()
 
     @property
     def strict(self) -> bool:
@@ -50,14 +52,14 @@ class EngravingSpec(NamedTuple):
 class Cut(NamedTuple):
     """A face's pockets in mm, centred and upright, on no flat yet. Widths are as printed.
 
-    `drawn` has the widths before any repair. `steeper` is set where detail is too fine for the
+    `drawn` is how a repaired mark was set before. `steeper` is set where detail is too fine for the
     whole draft, and `shallower` where spherical pips are too small for the whole depth.
     """
 
     setting: Setting
     pockets: list[Pocket]
     widths: Widths
-    drawn: Widths | None = None
+    drawn: Setting | None = None
     steeper: bool = False
     shallower: bool = False
 
@@ -79,24 +81,32 @@ def may_meet(spec: EngravingSpec, setting: Setting) -> bool:
 
 
 def cut_of(
-    spec: EngravingSpec, setting: Setting, to_keep: bool = False, drawn: Widths | None = None
+    spec: EngravingSpec, setting: Setting, to_keep: bool = False, drawn: Setting | None = None
 ) -> Cut:
     """It has no pockets if they cannot be made, or if it is plainly too fine and not `to_keep`."""
     cut = Cut(setting, [], _at_floor(spec, setting), drawn)
     if not (to_keep or may_meet(spec, setting)):
         return cut
-    pockets = [_pocket(spec, setting, part) for part in setting.figure.parts]
+    parts = setting.figure.moved((0, 0), setting.scale).parts
+    pockets = [_pocket(spec, setting.face, part) for part in parts]
     known = drawn is None and _is_own(spec, setting)
     found = _widths_of(spec, setting, pockets, known)
     if found.narrowest < SLIVER or not (known or all(_is_clean(*g) for g in _glyphs(setting))):
         pockets = without_slivers(pockets)
-        found = _measured(pockets)
-    if not inset(spec, setting.face):
+        found, down = _measured(pockets), np.eye(2) / setting.scale
+        parts = tuple(
+            Part(p.outline.moved(down, (0, 0)), setting.scale, np.zeros(2)) for p in pockets
+        )
+    if not (slope := inset(spec, setting.face)):
         return cut._replace(pockets=pockets, widths=found)
     from dicegen.engraving.slopes import sloped
 
-    fine = to_keep and min(found.stroke, (drawn or found).stroke) < spec.profile.width
-    if (drafted := sloped(pockets, spec.draft, found, setting.scale, fine)) is None:
+    # Detail that is too fine even with upright walls does not make the die grow for its draft.
+    fine = to_keep and min(found.stroke, (drawn or setting).widths.stroke) < spec.profile.width
+    has_floor = fine or found.stroke > 2 * slope + SLIVER
+    if has_floor and spec.rough:
+        return cut._replace(pockets=pockets, widths=Widths(found.stroke - 2 * slope, found.gap))
+    if not (has_floor and (drafted := sloped(pockets, parts, spec.draft, found, fine))):
         return cut._replace(widths=Widths(0.0, found.gap))
     return Cut(setting, drafted.pockets, _measured(drafted.pockets), drawn, drafted.steeper)
 
@@ -105,11 +115,11 @@ def depth_of(face: Face, mark: Mark | None, usual: float) -> float:
     return (mark.depth if mark else None) or face.depth or usual
 
 
-def _pocket(spec: EngravingSpec, setting: Setting, part: Part) -> Pocket:
-    face, mark = setting.face, part.mark
+def _pocket(spec: EngravingSpec, face: Face, part: Part) -> Pocket:
+    mark = part.mark
     return Pocket(
         -1,
-        part.region.moved(np.eye(2) * (part.scale * setting.scale), part.shift * setting.scale),
+        part.region.moved(np.eye(2) * part.scale, part.shift),
         depth_of(face, mark, spec.depth),
         bowl=_is_bowl(spec, mark),
         material=spec.settings.material_of((mark.colour if mark else None) or face.colour),

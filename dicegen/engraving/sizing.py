@@ -14,7 +14,7 @@ from dicegen.shapes.body import Body
 # For each kind of fault: the option to point at, and what would cure it besides a larger die.
 _OTHER_CURES = {
     "size": ("size", "shorter labels"),
-    "word": ("size", "a shorter word, a space to break it at, or the long faces of --shape prism"),
+    "word": ("size", "a shorter word, a space to break it at, or a --shape with longer faces"),
     "pips": ("size", "fewer pips"),
     "font": ("size", "a plainer --font"),
     "artwork": ("size", "simpler artwork"),

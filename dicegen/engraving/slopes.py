@@ -9,6 +9,7 @@ import numpy as np
 
 from dicegen.cad.blueprint import Pocket
 from dicegen.marks.draft import drafted
+from dicegen.marks.figure import Part
 from dicegen.marks.measure import Widths
 
 
@@ -20,26 +21,35 @@ class Sloped(NamedTuple):
 
 
 def sloped(
-    pockets: Sequence[Pocket], degrees: float, least: Widths, scale: float, may_steepen: bool
+    pockets: Sequence[Pocket],
+    parts: Sequence[Part],
+    degrees: float,
+    least: Widths,
+    may_steepen: bool,
 ) -> Sloped | None:
-    """The pockets of a mark `scale` mm tall, with floors; or None if a floor falls apart."""
+    """The pockets with floors, or None if a floor falls apart. `parts` are their outlines in mm.
+
+    Faces share the regions of their parts, so each is drafted only once.
+    """
     found, steeper = [], False
-    up, down, origin = np.eye(2) * scale, np.eye(2) / scale, (0, 0)
-    narrowest = Widths(least.stroke / scale, least.gap / scale)
-    for pocket in pockets:
+    for pocket, (region, scale, shift, _) in zip(pockets, parts, strict=True):
         if pocket.bowl:
             found.append(pocket)
             continue
         inset = pocket.depth * tan(radians(degrees))
-        region = pocket.outline.moved(down, origin)
-        levels = drafted(region, inset / scale, narrowest)
-        if levels is None:
+        narrowest = Widths(_rounded(least.stroke) / scale, _rounded(least.gap) / scale)
+        if (levels := drafted(region, inset / scale, narrowest)) is None:
             if not may_steepen:
                 return None
-            steeper, less = True, min(inset / 2, least.stroke / 4)
-            levels = drafted(region, less / scale, narrowest)
+            steeper = True
+            levels = drafted(region, min(inset / 2, least.stroke / 4) / scale, narrowest)
         if levels:
-            rim, floor = (level.moved(up, origin) for level in levels)
+            rim, floor = (level.moved(np.eye(2) * scale, shift) for level in levels)
             pocket = replace(pocket, outline=rim, floor=floor)
         found.append(pocket)
     return Sloped(found, steeper)
+
+
+def _rounded(width: float) -> float:
+    """Down to a twentieth of a millimetre, so that faces agree on it."""
+    return float(np.floor(20 * width)) / 20 or width

@@ -47,6 +47,18 @@ class Trial(NamedTuple):
 
 
 def try_size(spec: EngravingSpec, body: Body, size: float) -> Trial:
+    trial = _try_families(spec, body, size)
+    cuts = list(trial.cuts.values())
+    if any(cut.drawn for cut in cuts) and (
+        alike := made_alike(
+            [cut.drawn or cut.setting for cut in cuts], [cut.setting for cut in cuts]
+        )
+    ):
+        return _try_families(spec._replace(unrepaired=alike), body, size)
+    return trial
+
+
+def _try_families(spec: EngravingSpec, body: Body, size: float) -> Trial:
     cuts: dict[Face, Cut] = {}
     for places, families in spec.groups:
         try:
@@ -105,7 +117,7 @@ def _try_family(spec: EngravingSpec, family: Family, set_marks: _Setter) -> list
                 return with_floors(spec, cuts)
     if fault:
         return fault
-    if spec.rough and not spec.strict:
+    if spec.rough and not (spec.strict or spec.draft):
         return []
     cuts = _repaired(spec, family, drawn, lambda weights: set_marks(border, weights))
     failing = [cut for cut in cuts if not (cut.meets(spec.profile) if spec.strict else cut.pockets)]
@@ -126,18 +138,22 @@ def _repaired(
     if too_heavy or not spec.settings.thicken or family.kind == "braille":
         return [cut_of(spec, setting, to_keep) for setting in drawn]
 
+    rough = spec._replace(rough=True)
+
     def cuts_at(weights: Weights) -> list[Cut]:
         pairs = zip(set_marks(weights), drawn, strict=True)
-        return [cut_of(spec, each, to_keep, before.widths) for each, before in pairs if each.scale]
+        return [cut_of(rough, each, to_keep, before) for each, before in pairs if each.scale]
 
     lacking = max((width - each.widths.narrowest) / each.scale for each in drawn)
     shrinkage = 1 + _SHRINKAGE * max(lacking, 0)
     weights = {each.face: _weight(spec, each.face, each.scale / shrinkage) for each in drawn}
+    weights |= dict.fromkeys(spec.unrepaired & weights.keys(), AS_DRAWN)
     for repairs_left in reversed(range(_MOST_REPAIRS)):
         cuts = cuts_at(weights)
         short = [cut.setting for cut in cuts if not cut.meets(spec.profile)]
         # More weight helps only where the last was reached.
-        short = [s for s in short if s.figure.widths.narrowest > 0.9 * weights[s.face].gap]
+        short = [each for each in short if each.face not in spec.unrepaired]
+        short = [each for each in short if weights[each.face].is_near(each.figure.widths)]
         if not short or not repairs_left:
             break
         for each in short:
@@ -145,13 +161,12 @@ def _repaired(
             weights[each.face] = max(heavier, _weight(spec, each.face, each.scale))
         if family.kind == "pips":
             weights = dict.fromkeys(weights, max(weights.values()))
-    if alike := made_alike([each.figure for each in drawn], [cut.setting.figure for cut in cuts]):
-        weights |= {drawn[index].face: AS_DRAWN for index in alike}
-        cuts = cuts_at(weights)
     for share in _LIGHTER:
         if cuts and not _too_small(spec, [cut.setting for cut in cuts]):
             break
         cuts = cuts_at({face: weight.times(share) for face, weight in weights.items()})
+    if spec.draft and not spec.rough:
+        return [cut_of(spec, cut.setting, to_keep, cut.drawn) for cut in cuts]
     return cuts
 
 

@@ -4,32 +4,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicegen.marks.figure import Figure
+from dicegen.core.faces import Face
+from dicegen.marks.families import Setting
 from dicegen.marks.outline import flattened
 
 # Shares of two marks' ink that only one of them has.
-_ALIKE = 0.07
-_DISTINCT = 0.25
+_ALIKE = 0.1
+_DISTINCT = 0.3
 
 
-def made_alike(drawn: Sequence[Figure], repaired: Sequence[Figure]) -> set[int]:
-    """The indices of figures that were distinct as drawn, such as a thin and a thick ring."""
-    if len(repaired) < 2:
-        return set()
-    sketches = np.array([[np.log(each.ink) / 2, *each.low, *each.high] for each in repaired])
-    near = np.abs(sketches[:, None] - sketches).max(axis=2) < _ALIKE / 2
-    near &= np.array([[len(each.parts)] for each in repaired]) == [len(f.parts) for f in repaired]
-    return {
-        index
+def made_alike(drawn: Sequence[Setting], repaired: Sequence[Setting]) -> frozenset[Face]:
+    """Faces that were distinct as drawn, such as a thin and a thick ring."""
+    before, after = [each.figure for each in drawn], [each.figure for each in repaired]
+    sketches = np.array([[np.log(f.ink) / 2, *f.low, *f.high, *2 * f.middle] for f in after])
+    sketches[:, 0] += np.log([each.scale for each in repaired])
+    near = np.abs(sketches[:, None] - sketches).max(axis=2) < _ALIKE
+    # Marks come to look alike when the repair evens out their weights.
+    gains = np.log([new.ink / old.ink for old, new in zip(before, after, strict=True)])
+    near &= np.abs(gains[:, None] - gains) > _DISTINCT - _ALIKE
+    return frozenset(
+        repaired[index].face
         for one, other in np.argwhere(np.triu(near, 1)).tolist()
         if _difference(repaired[one], repaired[other]) < _ALIKE
         and _difference(drawn[one], drawn[other]) > _DISTINCT
         for index in (one, other)
-    }
+    )
 
 
-def _difference(one: Figure, other: Figure) -> float:
+def _difference(one: Setting, other: Setting) -> float:
     from dicegen.marks import areas
 
-    first, second = (areas.filled(flattened(each.drawing)) for each in (one, other))
+    first, second = (
+        areas.filled([loop * each.scale for loop in flattened(each.figure.drawing)])
+        for each in (one, other)
+    )
     return float(1 - (first ^ second).area() / (first + second).area())

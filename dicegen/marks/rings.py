@@ -74,11 +74,13 @@ class Neighbours(NamedTuple):
     def sum(self, values: Floats) -> Floats:
         """For each point, the weighted sum of the values round it."""
         in_cells = np.bincount(self.cell, values)
-        return np.bincount(self.one, self.weights * in_cells[self.other])[self.cell]
+        return np.asarray(
+            np.bincount(self.one, self.weights * in_cells[self.other])[self.cell], float
+        )
 
 
 def pairs_within(rings: Rings, reach: Floats) -> Pairs:
-    """Where a ring comes nearest to a point, if that is within the side's reach and is not the point itself."""
+    """Where a ring comes nearest to a point, within that side's reach, other than at the point."""
     starts, sides = rings.points, rings.sides
     lengths = np.abs(sides)
     point, side = _candidates(starts, starts, sides, reach)
@@ -92,7 +94,7 @@ def pairs_within(rings: Rings, reach: Floats) -> Pairs:
     kept = np.flatnonzero((np.abs(across) < reach[side]) & (point != rings.following[side]))
     point, side, share, across = point[kept], side[kept], share[kept], across[kept]
     along = np.cumsum(lengths) - lengths
-    perimeter = np.bincount(rings.owner, lengths)[rings.owner[side]]
+    perimeter = np.asarray(np.bincount(rings.owner, lengths)[rings.owner[side]], float)
     path = np.abs(along[point] - along[side] - share * lengths[side])
     path = np.minimum(path, perimeter - path)
     path[rings.owner[point] != rings.owner[side]] = np.inf

@@ -90,7 +90,7 @@ def spread(
             lacking = (1 - np.minimum(_ENOUGH * reached, 2)) * wanted.ravel()
             extra = np.clip(extra + _GAIN * lacking, 0, 0.6 * wanted.ravel())
         pushes = _contact_springs(rings, near, moves, extra)
-        springs = _Springs(*map(np.concatenate, zip(shape, pushes, strict=True)))
+        springs = _Springs._make(map(np.concatenate, zip(shape, pushes, strict=True)))
         moves = _uncrossed(rings, moves, _relaxed(moves, springs, 3 * len(drawn), ties, farthest))
     return Spread(drawn + moves, reached.reshape(-1, 2))
 
@@ -119,7 +119,9 @@ def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
     tapered = np.where(parallel[slot], _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER)
     enough = np.where(goal < full, tapered, _ENOUGH)
     kept = np.flatnonzero((ahead * behind < 0) & (width < _LOOKOUT * goal))
-    return Contacts(*(each[kept] for each in (slot, side, share, direction, width, goal, enough)))
+    return Contacts._make(
+        each[kept] for each in (slot, side, share, direction, width, goal, enough)
+    )
 
 
 def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicegen.marks.figure import Figure
-from dicegen.marks.measure import widths
+from dicegen.marks.measure import Widths, widths
 from dicegen.marks.outline import Drawing, flattened
 
 # Widths go up by this ratio, so that dice of nearly the same size share their repaired glyphs.
@@ -29,6 +29,9 @@ class Weight(NamedTuple):
 
     def stepped(self) -> "Weight":
         return Weight(*(each and _STEP ** ceil(log(each, _STEP) - 1e-6) for each in self))
+
+    def is_near(self, found: Widths) -> bool:
+        return found.stroke > 0.9 * self.stroke and found.gap > 0.9 * self.gap
 
     def times(self, share: float) -> "Weight":
         return Weight(self.stroke * share, self.gap * share)

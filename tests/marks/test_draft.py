@@ -66,6 +66,6 @@ def test_draft_on_other_shapes_leaves_no_square_wall(make, words):
 
 
 def test_too_much_draft_for_the_size(refuse):
-    message = refuse(1, "d20", "--size", 20, "--draft", 20)
+    message = refuse(1, "--faces", "1,7", "--shape", "icosahedron", "--size", 16, "--draft", 30)
     assert "at its floor" in message
     assert "a smaller --draft" in message

@@ -19,7 +19,7 @@ def test_each_profile_is_met_in_the_file(make, run, name):
     profile = PROFILES[name]
     assert die.narrowest() >= profile.width - 0.001
     assert not die.ink(0, profile.depth - 0.01).is_empty()
-    assert ("grown from 20" in die.notes) == (profile.width > 0.5) == (die.size > 20)
+    assert ("grown from 20" in die.notes) == (name in ("sls", "metal")) == (die.size > 20)
     assert run("check", die.path, "--profile", name).status == 0
 
 
@@ -41,27 +41,30 @@ def test_thin_strokes_are_thickened_by_what_the_note_says(make, font_file):
     (die,) = make("--faces", "L,O,LO", "--font", font, "--size", 16, formats="stl,step")
     added = float(re.search(r"thickened by up to ([\d.]+) mm", die.notes)[1])
     ring = die.ink("O")
-    left, bottom, right, top = ring.bounds()
-    stroke = (max(right - left, top - bottom) - added) / 28 + added
-    assert 0.5 <= stroke < 0.6
-    assert die.narrowest() == pytest.approx(stroke, abs=0.015)
+    drawn = die.entry["label_height_mm"] / 28
+    assert drawn + added == pytest.approx(0.5, abs=0.03)
+    assert 0.5 <= die.narrowest() < 0.6
     assert (ring.num_contour(), len(die.parts("LO"))) == (2, 2)
 
 
-def test_without_thickening_the_die_grows_or_is_refused(make, refuse, font_file):
+def test_without_thickening_a_die_is_reported_grown_or_refused(make, refuse, font_file):
     words = ("--faces", "L,O", "--font", font_file("thin.ttf", THIN), "--no-thicken")
+    (kept,) = make(*words)
+    assert (kept.size, kept.entry["meets_profile"]) == (16, False)
+    assert kept.narrowest() < 0.35
+    words += ("--fit", "strict")
     (die,) = make(*words)
     assert die.size > 16
     assert "thickened" not in die.notes
     assert "has a stroke of" in refuse(1, *words, "--size", 16)
 
 
-def test_a_slit_is_not_filled_in_to_pass(make, refuse, font_file):
+def test_a_slit_is_widened_and_not_filled_in(make, font_file):
     slit = {"U": ([(0, 0, 240, 700), (260, 0, 500, 700), (0, 0, 500, 300)], 550)}
-    words = ("--faces", "U,blank", "--font", font_file("black.ttf", slit))
-    assert "has a gap of" in refuse(1, *words, "--size", 16)
-    ink = make(*words)[0].ink("U")
-    assert ink.area() / ink.hull().area() == pytest.approx(1 - 20 * 400 / (500 * 700), abs=0.002)
+    (die,) = make("--faces", "U,blank", "--font", font_file("black.ttf", slit), "--size", 16)
+    ink, length = die.ink("U"), die.entry["label_height_mm"] * 400 / 700
+    assert 0.5 <= (ink.hull().area() - ink.area()) / length < 0.7
+    assert die.narrowest() >= 0.5
 
 
 def test_a_profile_of_one_s_own_survives_the_design_file(make, design):
@@ -69,7 +72,7 @@ def test_a_profile_of_one_s_own_survives_the_design_file(make, design):
     (die,) = make(design("faces = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]", style=table))
     assert die.entry["profile"] == "My Printer"
     assert die.narrowest() >= 0.899
-    assert "the My Printer profile needs 0.9" in die.notes
+    assert "for the My Printer profile" in die.notes
     (again,) = make(die.path.parent / "design.toml")
     assert again.path.read_bytes() == die.path.read_bytes()
 
