@@ -33,7 +33,8 @@ def shard(
 ) -> Solid:
     """`length` is that of the marked faces, which lose the share `taper` of their width."""
     if taper is None:
-        taper = round(float(np.interp(sides, *zip(*_TAPER_BY_SIDES.items(), strict=True))), 2)
+        between = np.interp(sides, list(_TAPER_BY_SIDES), list(_TAPER_BY_SIDES.values()))
+        taper = round(float(between), 2)
     length, cap = _length_and_cap(length, cap, taper)
     apothem, centre = _section(length, cap, taper)
     around, lean = ring(sides), apothem * taper / length
