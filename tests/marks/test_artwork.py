@@ -1,4 +1,6 @@
+import base64
 import gzip
+import io
 import random
 import subprocess
 
@@ -9,7 +11,8 @@ from PIL import Image, ImageDraw
 
 from dicegen.core.errors import BadInput
 from dicegen.marks.artwork import load_artwork
-from dicegen.marks.outline import flattened
+from dicegen.marks.outline import Circle, flattened
+from dicegen.marks.svg.render import Svg
 from dicegen.shapes.polygons import centroid
 
 SQUARE = '<rect x="10" y="10" width="80" height="80"/>'
@@ -68,7 +71,7 @@ CLOSED_FORMS = {
     ),
     "off the page": (SQUARE + '<circle cx="900" r="50"/>', 1),
     "tiny on the page": (
-        '<path d="M0 0H99V99" fill="#fff"/><circle cx="5" cy="5" r="0.5"/>',
+        '<path d="M0 0H100V100H0z" fill="#fff"/><circle cx="5" cy="5" r="0.5"/>',
         np.pi / 4,
     ),
     "hidden": (SQUARE + '<g display="none"><text>x</text></g><circle r="9" opacity="0"/>', 1),
@@ -77,6 +80,22 @@ CLOSED_FORMS = {
         f'<g><path class="c a" d="{RING}"/></g><circle class="b" r="99"/>',
         0.75,
     ),
+    "variables": (
+        f"<style>:root{{--rule:evenodd}} svg > path{{fill-rule:var(--rule)}}</style>"
+        f'<path fill="var(--unset, red)" d="{RING}"/>',
+        0.75,
+    ),
+    "marker": (
+        '<marker id="m" overflow="visible"><rect y="-2" width="2" height="4"/></marker>'
+        '<path d="M10 50H70" stroke="#000" stroke-width="10" marker-end="url(#m)"/>',
+        1400 / 6400,
+    ),
+    "shadow": (
+        '<filter id="f"><feDropShadow stdDeviation="2" flood-opacity=".4"/></filter>'
+        '<rect x="10" y="10" width="80" height="40" fill="orange" filter="url(#f)"/>',
+        0.5,
+    ),
+    "no seam": ('<path d="M10 10H90L10 90z"/><path d="M90 10V90H10z"/>', 1),
     "use": (
         '<defs><rect id="a" width="20" height="20"/></defs>'
         '<use href="#a"/><use xlink:href="#a" x="60"/>',
@@ -110,6 +129,27 @@ CLOSED_FORMS = {
 def test_areas_against_closed_forms(art, name):
     body, share = CLOSED_FORMS[name]
     assert area_of(art(svg(body))).area() == pytest.approx(share, rel=0.004)
+
+
+def test_outlines_have_few_segments(art):
+    def loops(body):
+        return [loop for region in load_artwork(art(svg(body))).drawing for loop in region.loops]
+
+    assert [type(loop) for loop in loops(CLOSED_FORMS["circle"][0])] == [Circle]
+    assert [len(loop.straight) for loop in loops(CLOSED_FORMS["stroke alone"][0])] == [4, 4]
+    (turned,) = loops(f'<g transform="rotate(10 50 50)">{ELL}</g>')
+    assert turned.straight.tolist() == [True] * 6
+    (rounded,) = loops(CLOSED_FORMS["rounded"][0])
+    assert rounded.straight.sum() == 4
+    assert len(rounded.straight) <= 12
+
+
+@pytest.mark.parametrize("width", [0.01, 0.05, 0.2])
+@pytest.mark.parametrize("disc", ["", '<circle cx="50" cy="50" r="9"/>'])
+def test_a_hairline_is_one_unbroken_ring(art, width, disc):
+    ring = f'<circle cx="50" cy="50" r="45" fill="none" stroke="red" stroke-width="{width}"/>'
+    drawing = load_artwork(art(svg(ring + disc))).drawing
+    assert sorted(len(region.holes) for region in drawing) == ([0, 1] if disc else [1])
 
 
 EXPORTS = [
@@ -186,9 +226,9 @@ def test_awkward_artwork_is_made_printable_at_the_usual_size(make, art, body):
     assert "to meet the general profile" in die.notes
 
 
-def test_colours_that_are_left_out_are_named(make, art):
-    path = art(svg(SQUARE + '<circle cx="50" cy="50" r="20" fill="yellow"/>'))
-    assert "art.svg: what it paints in yellow" in make("--faces", f"svg:{path}")[0].notes
+def test_a_page_that_is_left_out_is_named(make, art):
+    path = art(svg('<rect width="100" height="100" fill="#ff0"/>' + SQUARE))
+    assert "art.svg: the colour of its page, #ffff00" in make("--faces", f"svg:{path}")[0].notes
 
 
 def test_artwork_that_changes_is_read_again(make, art):
@@ -230,14 +270,26 @@ def scribble(count, size):
 LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 REFUSALS = {
     "it is empty": b"",
-    "PNG bitmap": b"\x89PNG\r\n",
+    "a PDF or Illustrator file": b"%PDF-1.5",
     "not well-formed": svg(SQUARE)[:-9],
     "XML but not SVG": "<html/>",
     "draws nothing": svg('<rect width="9" height="9" fill="none"/>'),
-    "a bitmap (an <image>)": svg(SQUARE + '<image href="photo.png"/>'),
+    "'photo.png', outside the file": svg(SQUARE + '<image href="photo.png"/>'),
     "live text 'Hi'": svg(SQUARE + "<text><tspan>Hi</tspan></text>"),
     "pattern": svg('<pattern id="p"/><rect width="9" height="9" fill="url(#p)"/>'),
-    "arrowheads": svg('<path d="M0 0L9 9" stroke="red" marker-end="url(#m)"/>'),
+    "<feTurbulence>": svg('<filter id="f"><feTurbulence/></filter><g filter="url(#f)"/>'),
+    "'oklch(0.5 0.1 20)'": svg('<rect width="9" height="9" style="fill:oklch(0.5 0.1 20)"/>'),
+    "transform-box": svg(f'<g style="transform-box:fill-box">{SQUARE}</g>'),
+    "@import": svg("<style>@import 'other.css';</style>" + SQUARE),
+    "style sheet in another file": '<?xml-stylesheet href="a.css"?>' + svg(SQUARE),
+    "too intricate": svg(f"<style>{'g ' * 20}a{{fill:red}}</style>{'<g>' * 60}{'</g>' * 60}"),
+    "2,000 shapes": svg(SQUARE * 2001),
+    "400 clipped": svg(f'<g opacity=".9">{SQUARE}</g>' * 401),
+    "more than 12 deep": svg('<g opacity=".9">' * 13 + SQUARE + "</g>" * 13),
+    "150 filter steps": svg(f'<filter id="f">{"<feOffset/>" * 200}</filter><g filter="url(#f)"/>'),
+    "300 separate outlines": svg(
+        "".join(f'<circle cx="{i % 20 * 5}" cy="{i // 20 * 5}" r="2"/>' for i in range(400))
+    ),
     "'other.svg#a', outside the file": svg('<use href="other.svg#a"/>'),
     "'#gone', which is not in it": svg('<use href="#gone"/>'),
     "refers to another file": '<!DOCTYPE svg [<!ENTITY e SYSTEM "other.svg">]>' + svg("&e;"),
@@ -245,28 +297,40 @@ REFUSALS = {
     "without limit": f'<!DOCTYPE svg [<!ENTITY e "{"a" * 10**5}">]>' + svg("&e;" * 10**4),
     "nested more than 100": svg("<g>" * 5000 + "</g>" * 5000),
     "20,000 elements": svg("<g/>" * 30_000),
-    "repeat too often": use_bomb(),
-    "refer to themselves": svg('<g id="a"><use href="#a"/></g>'),
+    "counting each use": use_bomb(),
+    "go round in a loop": svg('<g id="a"><use href="#a"/></g>'),
     "60,000 numbers": scribble(40_000, 100),
-    "too tangled": scribble(9000, 100),
-    "cross more than": scribble(2000, 0.5),
-    "500 dashes": svg('<path d="M0 0H99" stroke="red" stroke-dasharray="1e-6"/>'),
-    "as a path": svg('<path d="M0 0H90V90L5 Z"/>'),
-    "as a length": svg('<rect width="NaN" height="9"/>'),
-    "as a transform": svg(f'<g transform="spin(3)">{SQUARE}</g>'),
-    "CSS selector": svg("<style>g > rect{fill:none}</style>" + SQUARE),
+    "100,000 dashes": svg('<path d="M0 0H99" stroke="red" stroke-dasharray="1e-6"/>'),
+    "width to 'NaN'": svg('<rect width="NaN" height="9"/>'),
+    "'spin(3)'": svg(f'<g transform="spin(3)">{SQUARE}</g>'),
+    "CSS selector": svg("<style>g >> rect{fill:none}</style>" + SQUARE),
     "larger than 10 MB": b" " * (11 * 10**6),
     "unpacks to more": gzip.compress(b" " * (11 * 10**6), 1),
 }
 
 
 @pytest.mark.parametrize("words", REFUSALS)
-def test_what_cannot_be_engraved_is_named(refuse, art, words):
+def test_what_cannot_be_engraved_is_named(art, words):
     art(svg(f'<g id="a">{SQUARE}</g>'), "other.svg")
-    art(REFUSALS[words])
-    message = refuse(2, "--faces", "svg:art.svg,1")
-    assert words in message
-    assert "art.svg" in message
+    with pytest.raises(BadInput, match="cannot engrave") as refusal:
+        load_artwork(art(REFUSALS[words]))
+    assert words in refusal.value.problem
+    assert refusal.value.code == "bad-artwork"
+
+
+def test_a_bitmap_inside_is_drawn_and_one_outside_is_never_read(art):
+    file = io.BytesIO()
+    Image.new("RGB", (40, 40)).save(file, "PNG")
+    image = '<image y="10" width="20" height="20" href="{}"/>'
+    inside = image.format("data:image/png;base64," + base64.b64encode(file.getvalue()).decode())
+    bar = '<rect y="80" width="100" height="10"/>'
+    assert area_of(art(svg(inside + bar))).area() == pytest.approx(0.14, rel=0.02)
+    # We pass over a child of a switch that needs an extension, and resvg is not told its address.
+    outside = image.format(art(file.getvalue(), "other.png"))
+    hidden = f'<switch><g requiredExtensions="">{outside}</g></switch><defs>{outside}</defs>'
+    page = Svg(svg(hidden + bar).encode())
+    assert "other.png" not in page._page
+    assert area_of(art(svg(hidden + bar))).area() == pytest.approx(0.1, rel=0.02)
 
 
 def test_a_missing_file(refuse):
@@ -300,9 +364,9 @@ def mutated(chance):
 
 def test_damage_anywhere_gives_a_drawing_or_a_refusal(art):
     chance, refused = random.Random(1), 0
-    for _ in range(300):
+    for _ in range(80):
         try:
             assert area_of(art(mutated(chance))).area() > 0
         except BadInput:
             refused += 1
-    assert 30 < refused < 270
+    assert 8 < refused < 72

@@ -123,7 +123,7 @@ def test_a_font_that_changes_is_read_again(make, font_file):
 def woff_bomb():
     packed = zlib.compress(bytes(10**6))
     entry = struct.pack(">4sIIII", b"glyf", 64, len(packed), 2 * 10**9, 0)
-    return b"wOFF\0\1\0\0" + struct.pack(">IH", 0, 1) + bytes(30) + entry + packed
+    return b"wOFF\0\1\0\0" + struct.pack(">IH", 64 + len(packed), 1) + bytes(30) + entry + packed
 
 
 def woff2_bomb():

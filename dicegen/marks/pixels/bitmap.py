@@ -30,7 +30,7 @@ class Bitmap:
             image.draft(None, (_KEPT // 2, _KEPT // 2))
             ImageOps.exif_transpose(image, in_place=True)
             self._image = _reduced(image, -(-max(image.size) // _KEPT))
-        if max(self.size) <= _SPRITE_SIZE and self._image.getcolors(_SPRITE_COLOURS):
+        if max(self.size) <= _SPRITE_SIZE and _is_sprite(self._image):
             zoom = SIZE // max(self.size)
             size = (self.size[0] * zoom, self.size[1] * zoom)
             self._image = self._image.resize(size, Image.Resampling.NEAREST)
@@ -57,6 +57,11 @@ def embedded_size(data: bytes) -> int:
         # resvg would leave a damaged one out.
         image.load()
         return image.width * image.height
+
+
+def _is_sprite(image: Image.Image) -> bool:
+    colours = np.unique(np.asarray(image).reshape(-1, 4), axis=0)
+    return len(colours) <= _SPRITE_COLOURS and set(colours[:, 3]) <= {0, 255}
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import numpy as np
 from contourpy import contour_generator
+from PIL import Image
 
 from dicegen.marks import areas
 from dicegen.marks.files import Unusable
@@ -16,7 +17,7 @@ MAX_OUTLINES = 300
 MAX_SEGMENTS = 4000
 # In pixels.
 _TOLERANCE = 0.45
-# A smaller picture would lose more by smoothing than it has noise.
+# A smaller picture is enlarged, or its tight curves would be taken for corners.
 _SMALL = 150
 # A dot or a hole with less area than a square this wide is dust. As a share of the picture's size.
 _DUST = 0.005
@@ -27,8 +28,13 @@ _SPECK = 0.015
 def traced(ink: Floats, rough: bool) -> tuple[Drawing, list[str]]:
     """Upright, and about 1 across; and notes. `rough` ink has noise along its edges."""
     tolerance = _TOLERANCE
-    if (rough and max(ink.shape) > _SMALL) or _has_steps(ink):
-        ink, tolerance = _smoothed(ink), 1.4 * _TOLERANCE
+    is_small = max(ink.shape) < _SMALL
+    if (rough and not is_small) or _has_steps(ink):
+        ink, tolerance = _smoothed(ink), 1.4 * tolerance
+    if is_small:
+        image = Image.fromarray(ink.astype(np.float32))
+        larger = image.resize((2 * image.width, 2 * image.height), Image.Resampling.BICUBIC)
+        ink = np.asarray(larger, dtype=float)
     loops, notes = _loops(ink)
     shrink = np.eye(2) / np.ptp(np.vstack(loops), axis=0).max()
     circles = [_circle(loop, tolerance) for loop in loops]

@@ -61,36 +61,53 @@ def difference(first: Colours, second: Colours) -> Colours:
 
 def framed(source: Source) -> Picture:
     box = np.array([(0.0, 0.0), source.size])
-    image = _drawn(source, box)
-    pixels, ground, backdrop = _colours(image), _CLEAR, False
-    noise = 12 if source.rough else 5
+    pixels, noise, grain = _drawn(source, box), 12 if source.rough else 5, 0
+    ground, paper, backdrop = _CLEAR, 255, False
     if (page := _opaque_page(pixels)) is not None:
         box, pixels = _part(box, pixels, page), _cropped(pixels, page)
-        grain = int(np.median(difference(pixels[:, ::8, 1:], pixels[:, ::8, :-1])))
+        grain = int(np.median(difference(pixels[:, ::8, 1:], pixels[:, ::8, :-1]).ravel()))
         noise += 2 * grain
-        found = _ground(pixels, 2 * noise)
+        paper = _paper(_border(pixels), noise)
+        pixels = _whitened(pixels, paper)
+        found = _ground(_border(pixels), 2 * noise)
         ground, backdrop = (_CLEAR, True) if found is None else (found, False)
-    else:
-        grain = 0
     for last in (False, False, True):
-        apart = difference(pixels, ground)
-        subject = _extent(apart > (2 * noise if ground[3] else 0))
-        if subject is None:
-            if ground[3]:
-                raise Unusable("it is all of one colour", "Give a picture with a subject")
-            raise Unusable("it draws nothing on its page", "Give its shapes a fill or a stroke")
-        subject = np.clip(subject + np.array([[-2], [2]]), 0, pixels.shape[:0:-1])
+        subject = _subject(pixels, ground, noise)
         if last or np.ptp(subject, axis=0).max() > _WELL_FRAMED * SIZE:
             break
         box = _part(box, pixels, subject)
-        pixels = _colours(_drawn(source, box))
+        pixels = _whitened(_drawn(source, box), paper)
     pixels = _cropped(pixels, subject)
     if grain > 1:
         pixels = blurred(pixels)
-    if 0 < (strongest := int(pixels[3].max())) < 255:
-        pixels = (pixels * (255 / strongest)).astype(np.int16)
-    channels = [np.pad(pixels[i], MARGIN, constant_values=ground[i]) for i in range(4)]
-    return Picture(np.array(channels), ground, noise, backdrop)
+    if (strongest := int(pixels[3].max())) < 255:
+        pixels = (pixels * (255 / max(strongest, 1))).astype(np.int16)
+    pixels = np.array([np.pad(pixels[i], MARGIN, constant_values=ground[i]) for i in range(4)])
+    if not ground[3]:
+        pixels[3] = _with_hairlines(pixels[3])
+    return Picture(pixels, ground, noise, backdrop)
+
+
+def _subject(pixels: Colours, ground: Colours, noise: int) -> NDArray[np.intp]:
+    """The extent of all that is not ground, and a little more."""
+    extent = _extent(difference(pixels, ground) > (2 * noise if ground[3] else 0))
+    if extent is not None:
+        return np.clip(extent + np.array([[-2], [2]]), 0, pixels.shape[:0:-1])
+    if ground[3]:
+        raise Unusable("its whole page is of one colour", "Give a picture with a subject on it")
+    raise Unusable("it draws nothing on its page", "Give its shapes a fill or a stroke")
+
+
+def _with_hairlines(alpha: Colours) -> Colours:
+    """Lines far thinner than a pixel, as drawn for a laser cutter, made two pixels wide."""
+    painted = (alpha > 2).astype(np.int16)
+    thin = alpha * (1 - nearby_most(1 - nearby_most(1 - painted)))
+    if ((thin > 2) & (nearby_most(alpha) < 180)).sum() < 0.25 * max(alpha.shape):
+        return alpha
+    soft = blurred(4 * thin)
+    boosted = 255 * np.minimum(1.2 * soft / np.maximum(nearby_most(soft), 12), 1)
+    # The outermost pixels stay clear, so that every outline closes.
+    return np.maximum(alpha, np.pad(boosted[2:-2, 2:-2].astype(np.int16), 2))
 
 
 def blurred(values: NDArray[np.int16]) -> NDArray[np.int16]:
@@ -107,12 +124,9 @@ def nearby_most(values: NDArray[Number]) -> NDArray[Number]:
     return reduce(np.maximum, (most[:, i : i + width] for i in range(5)))
 
 
-def _drawn(source: Source, box: NDArray[np.float64]) -> Image:
+def _drawn(source: Source, box: NDArray[np.float64]) -> Colours:
     left, top, right, bottom = box.ravel().tolist()
-    return source.draw((left, top, right, bottom))
-
-
-def _colours(image: Image) -> Colours:
+    image = source.draw((left, top, right, bottom))
     return np.asarray(image).transpose(2, 0, 1).astype(np.int16, order="C")
 
 
@@ -147,18 +161,35 @@ def _opaque_page(pixels: Colours) -> NDArray[np.intp] | None:
     ):
         return None
     inside = _cropped(pixels, page)
+    if min(inside.shape[1:]) < 2:
+        return None
     # Shapes that abut leave a seam that is a little see-through.
     if inside[3].min() < 160 or (pixels[3] > 0).sum() > inside[3].size + 4 * size:
         return None
     return page
 
 
-def _ground(pixels: Colours, noise: int) -> Colours | None:
+def _border(pixels: Colours) -> Colours:
+    """The outermost pixels, in order round the page."""
+    return np.hstack([pixels[:, 0], pixels[:, :, -1], pixels[:, -1, ::-1], pixels[:, ::-1, 0]])
+
+
+def _paper(border: Colours, noise: int) -> int:
+    """The grey that counts as white, on a scan or on the chequers that stand for transparency."""
+    darkest, lightest = np.percentile(border[:3].min(axis=0), [2, 98])
+    is_grey = np.ptp(border[:3], axis=0).max() < 3 * noise
+    return int(darkest) if is_grey and 170 < darkest < lightest - 2 * noise else 255
+
+
+def _whitened(pixels: Colours, paper: int) -> Colours:
+    return pixels if paper == 255 else np.minimum(pixels * (255 / paper), 255).astype(np.int16)
+
+
+def _ground(border: Colours, noise: int) -> Colours | None:
     """The colour of most of the border. White needs less, as a logo may be cropped closely."""
-    border = np.hstack([pixels[:, 0], pixels[:, -1], pixels[:, :, 0], pixels[:, :, -1]])
     white = border.min(axis=0) > 250 - noise
-    likely = border[:, white] if white.mean() > 0.25 else border
-    colour = np.median(likely, axis=1).astype(np.int16)
-    if (difference(border, colour) <= noise).mean() > (0.25 if white.mean() > 0.25 else 0.7):
-        return colour
-    return None
+    is_smooth = difference(border, np.roll(border, 1, axis=1)).max() <= noise
+    on_white = white.mean() > 0.25 and not is_smooth
+    colour = np.median(border[:, white] if on_white else border, axis=1).astype(np.int16)
+    least = 0.25 if on_white else 0.95 if is_smooth else 0.7
+    return colour if (difference(border, colour) <= noise).mean() > least else None

@@ -30,7 +30,7 @@ _PERCENT_ALPHA = re.compile(r"(.*/\s*|(?:[^,]*,){3}\s*)(\d+(?:\.\d+)?)%\s*\)")
 _LENGTH_KEYS = {"x", "y", "x1", "y1", "x2", "y2", "cx", "cy", "r", "rx", "ry", "width", "height"}
 _LENGTH_KEYS |= {"stroke-width", "stroke-dashoffset"}
 NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-_LENGTH = re.compile(rf"{NUMBER}(?:px|pt|pc|mm|cm|in|em|ex|%)?|auto|inherit|")
+_LENGTH = re.compile(rf"{NUMBER}(?:px|pt|pc|mm|cm|in|em|%)?|auto|inherit|")
 _TRANSFORM = re.compile(
     r"(?:(?:matrix|translate|scale|rotate|skewX|skewY)\s*\([-+\d.eE,\s]*\)[\s,]*)*|none"
 )
@@ -101,7 +101,9 @@ def _is_understood(element: Element, key: str, value: str) -> bool:
         element.set(key, f"{server}) {colour}".strip() if server else colour or "inherit")
         return bool(known)
     if key in _LENGTH_KEYS:
-        return bool(_LENGTH.fullmatch(value))
+        return bool(_LENGTH.fullmatch(value)) and not (key == "stroke-width" and value[:1] == "-")
+    if key == "points":
+        return not re.search(r"[^-+\d.eE,\s]", value)
     if key in ("transform", "gradientTransform"):
         return bool(_TRANSFORM.fullmatch(value))
     if key in ("clip-path", "mask"):
