@@ -78,6 +78,8 @@ def _artwork(data: bytes) -> Artwork:
     if picture.ground[3] and picture.ground.min() < 230:
         colour = "#{:02x}{:02x}{:02x}".format(*picture.ground)
         notes.append(f"the colour of its page, {colour}, is taken as background and not engraved")
+    if picture.backdrop:
+        notes.append("it has no plain background, so check in the picture what is engraved")
     if picture.size < _FEW_PIXELS:
         notes.append(
             f"it is only {picture.size} pixels across, so a larger picture would be sharper"

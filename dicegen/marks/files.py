@@ -5,6 +5,7 @@ from pathlib import Path
 from dicegen.core.errors import BadInput, quoted
 
 SIMPLIFY = "Simplify it in a drawing program"
+PLAINER = "Use a logo or an icon in a few flat colours; a photograph cannot be engraved"
 
 
 class Unusable(Exception):

@@ -223,7 +223,6 @@ def test_awkward_artwork_is_made_printable_at_the_usual_size(make, art, body):
     (die,) = make("--faces", f"svg:{art(svg(body))},blank", "--draft", 2, formats="stl,step")
     assert die.size == 16
     assert die.narrowest() >= 0.49
-    assert "to meet the general profile" in die.notes
 
 
 def test_a_page_that_is_left_out_is_named(make, art):

@@ -78,10 +78,19 @@ def test_three_colours_that_meet_are_all_kept_apart(tmp_path):
     wedges = map(wedge.format, ("#c00", "#070", "#00c"), (0, 120, 240))
     path.write_text(f'<svg viewBox="0 0 100 100">{"".join(wedges)}</svg>')
     ink = drawn(path)
-    parts = ink.decompose() + (ink.hull().offset(-0.01) - ink).decompose()
-    middles = [disc(0.3 * np.cos(a), 0.3 * np.sin(a), 0.05) for a in np.radians([30, 150, 270])]
-    owners = [[(m - part).is_empty() for part in parts].index(True) for m in middles]
-    assert len(set(owners)) == 3
+    for border in np.radians([90, 210, 330]):
+        across = border + np.linspace(-0.3, 0.3, 21)
+        probes = [disc(0.3 * np.cos(angle), 0.3 * np.sin(angle), 0.001) for angle in across]
+        assert {(probe ^ ink).is_empty() for probe in probes} == {True, False}
+
+
+def test_a_thin_line_on_a_colour_is_unbroken(tmp_path):
+    path = tmp_path / "line.svg"
+    path.write_text(
+        '<svg viewBox="0 0 100 100"><circle cx="50" cy="50" r="48" fill="#06c"/>'
+        '<circle cx="50" cy="50" r="30" fill="none" stroke="#fff" stroke-width=".3"/></svg>'
+    )
+    assert drawn(path).num_contour() == 3
 
 
 def test_slight_shading_is_one_colour(tmp_path):

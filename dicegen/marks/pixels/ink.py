@@ -27,7 +27,8 @@ def ink_of(picture: Picture) -> tuple[Floats, list[str]]:
         # Small lettering has no patches to speak of, and is engraved whatever its colour.
         ink = apart.astype(np.float32) / apart.max()
     # A line thinner than a pixel never reaches the full colour, and must not break up.
-    return np.clip(ink / np.clip(nearby_most(ink), 2 * FAINTEST_LINE, 1), 0, 1).astype(float), []
+    peak = nearby_most(nearby_most(ink))
+    return np.clip(ink / np.clip(peak, 2 * FAINTEST_LINE, 1), 0, 1).astype(float), []
 
 
 def _in_one_colour(picture: Picture) -> NDArray[np.float32] | None:

@@ -5,10 +5,9 @@ from contourpy import contour_generator
 from PIL import Image
 
 from dicegen.marks import areas
-from dicegen.marks.files import Unusable
+from dicegen.marks.files import PLAINER, Unusable
 from dicegen.marks.outline import Circle, Contour, Drawing, Region, nested
 from dicegen.marks.pixels.curves import Points, fitted
-from dicegen.marks.pixels.patches import PLAINER
 from dicegen.marks.pixels.picture import blurred
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats

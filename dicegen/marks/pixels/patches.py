@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicegen.marks.files import Unusable
+from dicegen.marks.files import PLAINER, Unusable
 from dicegen.marks.pixels.picture import Colours, Picture, difference, nearby_most
-from dicegen.shapes.arrays import Flags, Indices
+from dicegen.shapes.arrays import Flags
 
 MAX_PATCHES = 2000
-PLAINER = "Use a logo or an icon in a few flat colours; a photograph cannot be engraved"
 # A line must stand out by this share of the picture's contrast. The seam between two shapes
 # that abut stands out by up to a quarter.
 FAINTEST_LINE = 0.3
@@ -50,13 +49,12 @@ def patches_of(picture: Picture, flat: Flags) -> Patches:
     if (leaked := (label == 1) & (apart > contrast // 2)).any():
         label = np.where(leaked, components(leaked) + label.max(), label)
     pixels = picture.pixels.reshape(4, -1)
-    lines = _thin_lines(pixels, np.flatnonzero(~flat), width, FAINTEST_LINE * contrast)
-    lines = lines.reshape(flat.shape)
+    lines, middles = _thin_lines(pixels, flat, FAINTEST_LINE * contrast)
     # The gaps in small lettering are ground, though they never quite reach its colour.
-    gaps = ~flat & ((apart <= 2 * picture.noise) | (lines & (apart < 0.5 * nearby_most(apart))))
+    gaps = ~flat & ((apart <= 2 * picture.noise) | (middles & (apart < 0.5 * nearby_most(apart))))
     label[gaps], lines[gaps] = 1, False
     if lines.any():
-        label = np.where(lines, components(lines, diagonal=True) + label.max(), label)
+        label = np.where(lines & middles, components(lines, diagonal=True) + label.max(), label)
     kept = np.bincount(label.ravel()) > picture.size // _PIXELS_PER_SEED
     kept[0], kept[1] = False, True
     if kept.sum() > MAX_PATCHES:
@@ -94,8 +92,9 @@ def components(flags: Flags, diagonal: bool = False) -> NDArray[np.int32]:
     return label
 
 
-def _thin_lines(pixels: Colours, edges: Indices, width: int, least: float) -> Flags:
-    """The middles of lines too thin to have flat pixels: no blend of what lies on each side."""
+def _thin_lines(pixels: Colours, flat: Flags, least: float) -> tuple[Flags, Flags]:
+    """Lines too thin to have flat pixels, and their middles. They are no blend of their sides."""
+    edges, width = np.flatnonzero(~flat), flat.shape[1]
     here, height = pixels.take(edges, axis=1), np.zeros(pixels.shape[1], dtype=np.int16)
     for step in (2, 2 * width):
         before, after = (pixels.take(edges + way, axis=1) for way in (-step, step))
@@ -103,9 +102,9 @@ def _thin_lines(pixels: Colours, edges: Indices, width: int, least: float) -> Fl
         height[edges] = np.maximum(height[edges], beyond.max(axis=0))
     edges = edges[height[edges] > least]
     highest = np.max([height[edges + step] for step in (-1, 1, -width, width)], axis=0)
-    lines = np.zeros(len(height), dtype=bool)
-    lines[edges[height[edges] >= 0.8 * highest]] = True
-    return lines
+    middles = np.zeros(len(height), dtype=bool)
+    middles[edges[height[edges] >= 0.8 * highest]] = True
+    return (height > least).reshape(flat.shape), middles.reshape(flat.shape)
 
 
 def _spread(label: NDArray[np.int32], pure: Colours, pixels: Colours, width: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from dicegen.marks.files import Unusable
+from dicegen.marks.files import PLAINER, Unusable
 from dicegen.shapes.arrays import Flags
 
 # Edges are found to about a fifth of a pixel: 0.004 mm on a mark 10 mm across.
@@ -15,6 +15,8 @@ SIZE = 560
 MARGIN = 4
 # A subject that fills less of the picture than this is drawn again, larger.
 _WELL_FRAMED = 0.7
+# The usual difference between one pixel and the next, out of 255.
+_MOST_GRAIN = 40
 _CLEAR = np.zeros(4, dtype=np.int16)
 
 # Left, top, right and bottom.
@@ -66,6 +68,8 @@ def framed(source: Source) -> Picture:
     if (page := _opaque_page(pixels)) is not None:
         box, pixels = _part(box, pixels, page), _cropped(pixels, page)
         grain = int(np.median(difference(pixels[:, ::8, 1:], pixels[:, ::8, :-1]).ravel()))
+        if grain > _MOST_GRAIN:
+            raise Unusable("it is too grainy to trace", PLAINER)
         noise += 2 * grain
         paper = _paper(_border(pixels), noise)
         pixels = _whitened(pixels, paper)
@@ -84,7 +88,7 @@ def framed(source: Source) -> Picture:
         pixels = (pixels * (255 / max(strongest, 1))).astype(np.int16)
     pixels = np.array([np.pad(pixels[i], MARGIN, constant_values=ground[i]) for i in range(4)])
     if not ground[3]:
-        pixels[3] = _with_hairlines(pixels[3])
+        _widen_hairlines(pixels)
     return Picture(pixels, ground, noise, backdrop)
 
 
@@ -98,16 +102,19 @@ def _subject(pixels: Colours, ground: Colours, noise: int) -> NDArray[np.intp]:
     raise Unusable("it draws nothing on its page", "Give its shapes a fill or a stroke")
 
 
-def _with_hairlines(alpha: Colours) -> Colours:
-    """Lines far thinner than a pixel, as drawn for a laser cutter, made two pixels wide."""
-    painted = (alpha > 2).astype(np.int16)
-    thin = alpha * (1 - nearby_most(1 - nearby_most(1 - painted)))
-    if ((thin > 2) & (nearby_most(alpha) < 180)).sum() < 0.25 * max(alpha.shape):
-        return alpha
+def _widen_hairlines(pixels: Colours) -> None:
+    """Lines thinner than a pixel, as drawn for a laser cutter, become black and two pixels wide."""
+    alpha = pixels[3]
+    broad = nearby_most(1 - nearby_most((alpha <= 2).astype(np.int16)))
+    if np.count_nonzero(thin := alpha * ((alpha > 2) & (broad == 0))) < 0.25 * max(alpha.shape):
+        return
     soft = blurred(4 * thin)
-    boosted = 255 * np.minimum(1.2 * soft / np.maximum(nearby_most(soft), 12), 1)
+    peak = nearby_most(soft)
+    widened = np.where(peak < 4 * 190, np.minimum(300.0 * soft / np.maximum(peak, 8), 255), 0)
     # The outermost pixels stay clear, so that every outline closes.
-    return np.maximum(alpha, np.pad(boosted[2:-2, 2:-2].astype(np.int16), 2))
+    widened = np.pad(widened[2:-2, 2:-2].astype(np.int16), 2)
+    pixels[:3, (widened > 0) & (broad == 0)] = 0
+    np.maximum(alpha, widened, out=alpha)
 
 
 def blurred(values: NDArray[np.int16]) -> NDArray[np.int16]:

@@ -105,7 +105,7 @@ def _is_understood(element: Element, key: str, value: str) -> bool:
     if key == "points":
         return not re.search(r"[^-+\d.eE,\s]", value)
     if key in ("transform", "gradientTransform"):
-        return bool(_TRANSFORM.fullmatch(value))
+        return len(value) < 2000 and bool(_TRANSFORM.fullmatch(value))
     if key in ("clip-path", "mask"):
         return value in ("none", "inherit", "") or value.startswith("url(")
     if key == "pathLength":

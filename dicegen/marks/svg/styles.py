@@ -12,7 +12,8 @@ from dicegen.core.errors import quoted
 from dicegen.marks.files import SIMPLIFY, Unusable
 from dicegen.marks.svg.document import EXPORT_AGAIN
 
-MAX_CSS_CHARACTERS = 200_000
+MAX_CSS_CHARACTERS = 300_000
+MAX_SELECTORS = 4000
 # These count only in a style, and not as attributes.
 STYLE_ONLY = ("mix-blend-mode", "isolation")
 _MAX_COMPARISONS = 3_000_000
@@ -36,6 +37,8 @@ def apply_styles(root: Element) -> None:
     inline = {element.get("style", "") for element in root.iter()} - {""}
     if len(sheet) + sum(map(len, inline)) > MAX_CSS_CHARACTERS:
         raise Unusable(f"its styles have more than {MAX_CSS_CHARACTERS:,} characters", SIMPLIFY)
+    if sheet.count("{") + sheet.count(",") > MAX_SELECTORS:
+        raise Unusable(f"its style sheet has more than {MAX_SELECTORS:,} selectors", SIMPLIFY)
     try:
         own = {text: _declarations(text) for text in inline}
         matched = _matched(root, sheet) if sheet.strip() else {}
