@@ -46,8 +46,13 @@ def bias(
     reasons += _unlike(results, whole.centre, verdict)
     offset = float(np.linalg.norm(mass.centre - whole.centre)) if mass else None
     verdict.measures["centre_of_mass_offset_mm"] = None if offset is None else round(offset, 4)
-    if offset and offset > _OFF_CENTRE * whole.volume ** (1 / 3):
-        reasons.append(f"its centre of mass is {offset:.2f} mm off centre")
+    if mass and offset and offset > (limit := _OFF_CENTRE * whole.volume ** (1 / 3)):
+        # Along a prism's or a shard's axis, an offset brings no face nearer than another.
+        rests = np.array([flat.normal for result in results for flat in result])
+        if len(rests) < 2 or np.ptp(rests @ (mass.centre - whole.centre)) > limit / 2:
+            reasons.append(f"its centre of mass is {offset:.2f} mm off centre")
+        else:
+            verdict.notes.append(f"its centre of mass is {offset:.2f} mm off, but favours no face")
     return reasons
 
 

@@ -463,3 +463,9 @@ def test_a_folder_with_step_files_is_reported_in_the_manifests_order(run):
     assert all(report.sound for report in models)
     volumes = {report.path.name: report.measures["volume_mm3"] for report in models}
     assert volumes["d6.step"] == pytest.approx(volumes["d6.stl"], rel=0.002)
+
+
+def test_a_centre_of_mass_that_is_off_along_a_shards_axis_is_only_noted(tmp_path):
+    dicegen.make("d6", tmp_path, "stl", shape="shard", frame="line", depth=1.2)
+    (report,) = dicegen.check(tmp_path / "d6.stl")
+    assert report.sound and "favours no face" in " ".join(report.notes)
