@@ -15,11 +15,12 @@ from dicegen.formats.reading import READERS
 from dicegen.simulation.results import (
     MAX_ROLLS,
     USUAL_ROLLS,
+    Run,
     Simulation,
     simulate_file,
     simulate_set,
 )
-from dicegen.simulation.table import engine
+from dicegen.simulation.table import engine, table_named
 
 
 def simulate(
@@ -28,6 +29,7 @@ def simulate(
     seed: int | str = 0,
     progress: Progress | None = None,
     *,
+    table: str = "hard",
     jobs: int | str | None = None,
     **options: Unpack[Options],
 ) -> Simulation:
@@ -38,14 +40,15 @@ def simulate(
         rolls: How often to roll.
         seed: The same seed gives the same counts, on any number of cores.
         progress: Called with a line of text as the rolls go on.
+        table: "hard", which is calibrated against real throws, or "soft", like felt.
         jobs: How many cores to use; by default all.
         options: Those of `dicegen make`. They cannot change a mesh file.
     """
     rolls, seed = whole_number(rolls, "rolls", 1, MAX_ROLLS), whole_number(seed, "seed", 0, 2**64)
-    style = Style.of(options)
+    run, style = Run(rolls, seed, table_named(table), progress, jobs), Style.of(options)
     engine()
     if isinstance(what, DiceSet) or Path(what).suffix.lower() not in READERS:
-        return simulate_set(as_dice(what).styled(style), rolls, seed, progress, jobs)
+        return simulate_set(as_dice(what).styled(style), run)
     for key in style.given():
         raise BadInput(
             f"--{key.replace('_', '-')} cannot change the mesh in {quoted(what)}",
@@ -53,4 +56,4 @@ def simulate(
             key,
             code="idle-option",
         )
-    return simulate_file(Path(what), rolls, seed, progress, jobs)
+    return simulate_file(Path(what), run)

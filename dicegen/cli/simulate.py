@@ -21,6 +21,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("rolling").add_argument
     add("--rolls", metavar="N", help="how often to roll (default: 2000)")
     add("--seed", metavar="N", help="the same seed gives the same counts (default: 0)")
+    add("--table", metavar="{hard,soft}", help="what the dice land on (default: hard)")
     add("--plot", metavar="FILE", help="also draw the shares and their intervals as a .png")
     add_style_arguments(parser)
     add_jobs_argument(parser)
@@ -33,7 +34,8 @@ def run(arguments: Namespace) -> int:
     from dicegen.simulation.text import simulation_sections
 
     plot = None if arguments.plot is None else plot_path(arguments.plot)
-    given = {key: value for key in ("rolls", "seed") if (value := vars(arguments)[key]) is not None}
+    keys = ("rolls", "seed", "table")
+    given = {key: value for key in keys if (value := vars(arguments)[key]) is not None}
     options = style_from(arguments).given()
     what = _mesh_file(arguments) or dice_from(arguments)
     with progress_line() as progress:

@@ -22,19 +22,24 @@ from dicegen.simulation.rigs import Thrown, loaded_notes, results_alone, with_st
 from dicegen.validation.flats import convex_hull, resting_flats
 
 _MOST_HULL_POINTS = 200_000
+_NOT_ONE_DIE = {
+    "roller": "a roller's moving parts",
+    "spinner": "a spinner's moving parts",
+    "fins": "a die on its supports",
+}
 
 
 def rig_of_file(path: Path) -> tuple[Rig, list[Thrown]]:
     """The results are the faces that a manifest beside it lists, or else its numbered flats."""
     mesh = read_mesh(path)
     listed = _listed(path)
-    if listed and (listed[0].get("roller") or listed[0].get("fins")):
-        what = "a roller's moving parts" if listed[0].get("roller") else "a die on its supports"
-        raise CannotBeMet(
-            f"cannot roll {quoted(path)} as one die: it holds {what}",
-            f"Simulate {quoted(path.with_name('design.toml'))} instead",
-            code="not-a-die",
-        )
+    for key, what in _NOT_ONE_DIE.items():
+        if listed and listed[0].get(key):
+            raise CannotBeMet(
+                f"cannot roll {quoted(path)} as one die: it holds {what}",
+                f"Simulate {quoted(path.with_name('design.toml'))} instead",
+                code="not-a-die",
+            )
     if not listed:
         # Far from the origin, the sums for the inertia would lose their digits.
         mesh = mesh.placed(rigid(np.eye(3), -mesh.vertices.mean(axis=0)))

@@ -1,7 +1,8 @@
 """Dice rolled in a physics engine, and what came up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,20 +11,34 @@ import numpy as np
 
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
-from dicegen.core.errors import BadInput, quoted
+from dicegen.core.errors import BadInput, CannotBeMet, quoted
 from dicegen.shapes.arrays import Floats, Indices
 from dicegen.simulation import statistics
 from dicegen.simulation.rig import Rig
-from dicegen.simulation.rigs import REROLL, Thrown, result_of, rigs_of
+from dicegen.simulation.rigs import Thrown, rigs_of
 from dicegen.simulation.rolling import roll
+from dicegen.simulation.set_results import set_tally, symbol_tallies
+from dicegen.simulation.table import HARD, Table
 from dicegen.simulation.tally import Tally
 from dicegen.version import FORMAT
 
 CAVEAT = (
-    "The table and the throw change real results, and this model has not been calibrated "
-    "against printed dice."
+    "The table and the throw change real results. The hard table is calibrated against one "
+    "experiment with steel cuboids; the soft one is not."
 )
 USUAL_ROLLS, MAX_ROLLS = 2000, 1_000_000
+_FURTHER_ROLLS = 80
+
+
+@dataclass(frozen=True)
+class Run:
+    """How often to roll, and on what."""
+
+    rolls: int
+    seed: int
+    table: Table
+    progress: Progress | None
+    jobs: int | str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,27 +53,32 @@ class RolledDie:
         return self.tally.described() | {
             "notes": list(self.notes),
             "landings": [
-                {"result": result, "up": (up.round(6) + 0.0).tolist(), "count": count}
-                for result, up, count in self.landings
+                {"result": result, "up": (up.round(6) + 0.0).tolist(), "count": rolls}
+                for result, up, rolls in self.landings
             ],
         }
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
-    """`result` counts the set's results under its rule. It is None for dice that are read apart."""
+    """`result` counts the set's results under its rule. It is None for dice that are read apart.
+
+    Under the rule `symbols`, that field has a tally of each symbol's count.
+    """
 
     name: str
     rolls: int
     seed: int
     result: Tally | None
     dice: tuple[RolledDie, ...]
+    table: str = HARD.name
+    symbols: tuple[Tally, ...] = ()
 
     @property
     def tallies(self) -> list[Tally]:
         """The set's first, unless it is that of its only die."""
-        whole = [self.result] if self.result and len(self.dice) > 1 else []
-        return whole + [die.tally for die in self.dice]
+        whole = [self.result] if self.result and self.result is not self.dice[0].tally else []
+        return [*whole, *self.symbols, *(die.tally for die in self.dice)]
 
     def described(self) -> dict[str, Any]:
         """What `dicegen simulate --json` prints."""
@@ -68,10 +88,12 @@ class Simulation:
             "name": self.name,
             "rolls": self.rolls,
             "seed": self.seed,
+            "table": self.table,
             "confidence": statistics.CONFIDENCE,
             "significance": statistics.SIGNIFICANCE,
             "power": statistics.POWER,
             "caveat": CAVEAT,
+            **({"symbols": {t.name: t.described() for t in self.symbols}} if self.symbols else {}),
             "dice": [die.described() for die in self.dice],
         }
 
@@ -91,7 +113,7 @@ class Simulation:
             )
             for tally in self.tallies
         ]
-        title = f"{self.name}: {self.rolls:,} simulated rolls"
+        title = f"{self.name}: {self.rolls:,} simulated rolls on a {self.table} table"
         write_whole(target, rolls_png(title, panels, CAVEAT), "plot")
 
 
@@ -106,41 +128,57 @@ def plot_path(path: str | PathLike[str]) -> Path:
     return Path(path)
 
 
-def simulate_set(
-    dice: DiceSet, rolls: int, seed: int, progress: Progress | None, jobs: int | str | None
-) -> Simulation:
-    thrown, landings, rolled = _roll_all(rigs_of(dice), rolls, seed, progress, jobs)
-    result = rolled[0].tally if len(rolled) == 1 else _set_tally(dice, thrown, landings)
-    return Simulation(dice.name, rolls, seed, result, rolled)
+def simulate_set(dice: DiceSet, run: Run) -> Simulation:
+    # All are built first, so that a die that cannot be made is refused before any waiting.
+    rigs = list(rigs_of(dice))
+    thrown, landings, rolled = _roll_all(rigs, run)
+    result: Tally | None = rolled[0].tally
+    if len(rolled) > 1 or dice.formula:
+        further = [
+            _further_landings(rig, column, (run.seed, position, column + 1), run)
+            for position, (rig, _) in enumerate(rigs)
+            for column in range(len(rig.dice))
+        ]
+        result = set_tally(dice, thrown, landings, further)
+    symbols = symbol_tallies(dice, thrown, landings)
+    return Simulation(dice.name, run.rolls, run.seed, result, rolled, run.table.name, symbols)
 
 
-def simulate_file(
-    path: Path, rolls: int, seed: int, progress: Progress | None, jobs: int | str | None
-) -> Simulation:
+def _further_landings(rig: Rig, column: int, seed: tuple[int, ...], run: Run) -> Iterator[int]:
+    """New throws of one die, for a rule that explodes it or rolls it again."""
+    for batch in count(1):
+        landings = roll(rig, _FURTHER_ROLLS, (*seed, batch), jobs=run.jobs, table=run.table)
+        read = [landing for landing in landings[:, column].tolist() if landing >= 0]
+        if not read:
+            raise CannotBeMet(
+                "a die that must be thrown again does not come to rest on a face",
+                "Use another --shape or --edge",
+                code="not-a-die",
+            )
+        yield from read
+
+
+def simulate_file(path: Path, run: Run) -> Simulation:
     from dicegen.simulation.file_rigs import rig_of_file
 
-    _, _, rolled = _roll_all([rig_of_file(path)], rolls, seed, progress, jobs)
-    return Simulation(rolled[0].tally.name, rolls, seed, rolled[0].tally, rolled)
+    _, _, rolled = _roll_all([rig_of_file(path)], run)
+    tally = rolled[0].tally
+    return Simulation(tally.name, run.rolls, run.seed, tally, rolled, run.table.name)
 
 
 def _roll_all(
-    rigs: Iterable[tuple[Rig, list[Thrown]]],
-    rolls: int,
-    seed: int,
-    progress: Progress | None,
-    jobs: int | str | None,
+    rigs: Iterable[tuple[Rig, list[Thrown]]], run: Run
 ) -> tuple[list[Thrown], Indices, tuple[RolledDie, ...]]:
     """The dice, a column of landings for each, and each one's counts."""
     dice, columns, rolled = [], [], list[RolledDie]()
-    # All are built first, so that a die that cannot be made is refused before any waiting.
-    for position, (rig, thrown) in enumerate(list(rigs)):
+    for position, (rig, thrown) in enumerate(rigs):
         name = ", ".join(die.name for die in thrown)
 
         def advance(done: int, name: str = name) -> None:
-            if progress:
-                progress(f"rolled {done:,} of {rolls:,}: {name}")
+            if run.progress:
+                run.progress(f"rolled {done:,} of {run.rolls:,}: {name}")
 
-        landings = roll(rig, rolls, (seed, position), advance, jobs)
+        landings = roll(rig, run.rolls, (run.seed, position), advance, run.jobs, run.table)
         dice += thrown
         columns.append(landings)
         rolled += map(_counted, thrown, (piece.ups for piece in rig.dice), landings.T)
@@ -151,17 +189,3 @@ def _counted(die: Thrown, ups: Floats, landings: Indices) -> RolledDie:
     tally = Tally.of(die.name, landings[:, None], lambda row: die.results[row[0]], die.intended)
     counts = np.bincount(landings[landings >= 0], minlength=len(ups)).tolist()
     return RolledDie(tally, tuple(zip(die.results, ups, counts, strict=True)), tuple(die.notes))
-
-
-def _set_tally(dice: DiceSet, thrown: Sequence[Thrown], landings: Indices) -> Tally | None:
-    if dice.distribution is None:
-        return None
-
-    def read(row: Sequence[int]) -> str:
-        return result_of(dice.reading, [die.faces[at] for die, at in zip(thrown, row, strict=True)])
-
-    again = dice.reroll_chance
-    intended = {str(result): chance * (1 - again) for result, chance in dice.distribution.items()}
-    if again:
-        intended[REROLL] = intended.get(REROLL, 0) + again
-    return Tally.of(dice.name, landings, read, intended)

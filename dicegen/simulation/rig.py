@@ -1,6 +1,7 @@
 """What is thrown, as far as the table can tell. Lengths are in millimetres."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -43,11 +44,15 @@ class Piece:
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """One die, or `rings` that turn on the axle `base`, whose shaft lies along x."""
+    """One die, or `rings` that turn on the axle `base`, whose shaft lies along x.
+
+    A rig that is `spun` starts upright on the axle's end at -x, and is not thrown.
+    """
 
     base: Piece
     rings: tuple[Piece, ...] = ()
     shaft_radius: float = 0.0
+    spun: bool = False
 
     @property
     def pieces(self) -> tuple[Piece, ...]:
@@ -57,11 +62,11 @@ class Rig:
     def dice(self) -> tuple[Piece, ...]:
         return self.rings or (self.base,)
 
-    @property
+    @cached_property
     def mass(self) -> Mass:
         return sum((ring.mass for ring in self.rings), self.base.mass)
 
-    @property
+    @cached_property
     def reach(self) -> float:
         """From the centre of mass to the furthest point."""
         centre, hulls = self.mass.centre, [piece.hull for piece in self.pieces]

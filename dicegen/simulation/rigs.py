@@ -21,6 +21,7 @@ from dicegen.parts.built import BuiltDie, BuiltGroup
 from dicegen.parts.pipeline import build_groups
 from dicegen.plan.inserts import Insert
 from dicegen.plan.mass import Mass
+from dicegen.plan.parts import Role
 from dicegen.plan.stages import plan_set
 from dicegen.shapes.arrays import Floats
 from dicegen.simulation.rig import Hull, Piece, Rig
@@ -48,7 +49,7 @@ class Thrown:
 
 
 def rigs_of(dice: DiceSet) -> Iterator[tuple[Rig, list[Thrown]]]:
-    """Each die alone, or a roller with all its rings."""
+    """Each die alone, or a roller or spinner with all its rings."""
     for group in build_groups(plan_set(dice.styled(_UNPRINTED))):
         thrown = [_thrown(die, dice.rule) for die in group.dice]
         yield _roller_rig(group) if group.assembly else Rig(_piece(group.dice[0])), thrown
@@ -60,8 +61,9 @@ def _roller_rig(built: BuiltGroup) -> Rig:
     # All the rest of the axle lies between its points and the rings.
     points = mesh.vertices[[mesh.vertices[:, 0].argmin(), mesh.vertices[:, 0].argmax()]]
     axle = Piece(Mass.of(mesh), Hull(points, exact=True), np.empty((0, 3)))
-    shaft = built.dice[0].plan.facts["roller"]["shaft_mm"] / 2
-    return Rig(axle, tuple(map(_piece, built.dice)), shaft)
+    role = built.parts[0].plan.role
+    shaft = built.dice[0].plan.facts[role.value]["shaft_mm"] / 2
+    return Rig(axle, tuple(map(_piece, built.dice)), shaft, spun=role is Role.SPINNER)
 
 
 def result_of(reading: Reading, faces: Sequence[Face]) -> str:

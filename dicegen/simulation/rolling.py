@@ -11,7 +11,8 @@ from dicegen.parallel.mapping import in_threads
 from dicegen.parallel.policy import cores
 from dicegen.shapes.arrays import Floats, Indices
 from dicegen.simulation.rig import Rig
-from dicegen.simulation.table import STEP, engine, model_of, throw
+from dicegen.simulation.table import HARD, STEP, Table, engine, model_of
+from dicegen.simulation.throws import spin, throw
 
 UNSETTLED, NO_FACE = -1, -2
 
@@ -30,13 +31,14 @@ def roll(
     seed: tuple[int, ...],
     advance: Callable[[int], None] = lambda done: None,
     jobs: int | str | None = None,
+    table: Table = HARD,
 ) -> Indices:
     """A row for each roll, with the landing of each die, or UNSETTLED, or NO_FACE.
 
     Each batch has its own seed, so the threads do not change the result. They do run side by
     side: MuJoCo releases the interpreter's lock while it steps.
     """
-    model = model_of(rig)
+    model = model_of(rig, table)
 
     def batch(first: int) -> Indices:
         data, random = engine().MjData(model), np.random.default_rng([*seed, first])
@@ -61,7 +63,7 @@ def _roll_once(rig: Rig, model: Any, data: Any, random: np.random.Generator) -> 
     mujoco, calm, before = engine(), 0, list[int]()
     mujoco.mj_resetData(model, data)
     velocities, verticals = data.qvel, data.xmat[-len(rig.dice) :, 6:]
-    data.qpos[:], velocities[:] = throw(random, len(rig.rings))
+    data.qpos[:], velocities[:] = spin(random, rig) if rig.spun else throw(random, len(rig.rings))
     for _ in range(round(_LONGEST_ROLL / STEP / _STEPS_BETWEEN_LOOKS)):
         mujoco.mj_step(model, data, _STEPS_BETWEEN_LOOKS)
         speed, showing = sqrt(velocities @ velocities), []

@@ -1,10 +1,11 @@
 """What counts of rolls say about a die."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from math import erfc, exp, lgamma, log, sqrt
-from statistics import NormalDist
+from functools import cache, lru_cache
+from math import sqrt
+
+from scipy import special, stats
 
 CONFIDENCE, SIGNIFICANCE, POWER = 0.95, 0.01, 0.8
 # Pearson's test is trusted only where each cell expects this many rolls.
@@ -29,14 +30,13 @@ class Fit:
         return self.p_value >= SIGNIFICANCE
 
 
+@lru_cache(maxsize=4096)
 def interval(count: int, total: int) -> tuple[float, float]:
     """Wilson's score interval for a chance."""
     if not total:
         return 0.0, 1.0
-    z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-    middle = (count + z * z / 2) / (total + z * z)
-    half = z * sqrt(count * (total - count) / total + z * z / 4) / (total + z * z)
-    return (middle - half if count else 0.0), (middle + half if count < total else 1.0)
+    low, high = stats.binomtest(count, total).proportion_ci(CONFIDENCE, method="wilson")
+    return float(low), float(high)
 
 
 def fit(counts: Sequence[int], chances: Sequence[float]) -> Fit | None:
@@ -45,21 +45,12 @@ def fit(counts: Sequence[int], chances: Sequence[float]) -> Fit | None:
     cells = _pooled(counts, [chance * total for chance in chances])
     if len(cells) < 2:
         return None
-    statistic = sum((count - expected) ** 2 / expected for count, expected in cells)
+    statistic, p_value = stats.chisquare(*zip(*cells, strict=True))
     freedom, likeliest = len(cells) - 1, max(chances)
     # A rare result is tested only as part of its pool.
     tested = likeliest if likeliest * total >= _LEAST_EXPECTED else max(e for _, e in cells) / total
     bias = sqrt(_noncentrality(freedom) * tested * (1 - tested) / total)
-    return Fit(statistic, freedom, chi_squared_tail(statistic, freedom), bias)
-
-
-def chi_squared_tail(statistic: float, freedom: int) -> float:
-    """The chance of a statistic this large or larger: a finite sum, for whole degrees."""
-    if statistic <= 0:
-        return 1.0
-    odd = freedom % 2
-    tail = erfc(sqrt(statistic / 2)) if odd else 0.0
-    return min(1.0, tail + sum(_poisson(k + odd / 2, statistic / 2) for k in range(freedom // 2)))
+    return Fit(float(statistic), freedom, float(p_value), bias)
 
 
 def _pooled(counts: Sequence[int], expected: Sequence[float]) -> list[tuple[int, float]]:
@@ -75,27 +66,8 @@ def _pooled(counts: Sequence[int], expected: Sequence[float]) -> list[tuple[int,
     return cells
 
 
+@cache
 def _noncentrality(freedom: int) -> float:
     """How far the statistic's mean must rise for the test to reach its power."""
-    ceiling = 10 * sqrt(freedom) + 30
-    critical = _solve(lambda x: -chi_squared_tail(x, freedom), -SIGNIFICANCE, freedom + ceiling)
-    # The noncentral distribution is a Poisson mixture of central ones, two degrees apart.
-    steps = (_poisson(freedom / 2 + k, critical / 2) for k in range(int(ceiling) + 30))
-    tails = list(accumulate(steps, initial=SIGNIFICANCE))
-
-    def power(shift: float) -> float:
-        return sum(_poisson(k, shift / 2) * tail for k, tail in enumerate(tails))
-
-    return _solve(power, POWER, ceiling)
-
-
-def _poisson(count: float, mean: float) -> float:
-    return exp(count * log(mean) - mean - lgamma(count + 1))
-
-
-def _solve(rising: Callable[[float], float], target: float, high: float) -> float:
-    low = 0.0
-    for _ in range(40):
-        middle = (low + high) / 2
-        low, high = (middle, high) if rising(middle) < target else (low, middle)
-    return high
+    critical = stats.chi2.isf(SIGNIFICANCE, freedom)
+    return float(special.chndtrinc(critical, freedom, 1 - POWER))

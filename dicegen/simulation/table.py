@@ -1,26 +1,53 @@
-"""The table and the throw, as a MuJoCo model.
+"""The table and what is thrown on it, as a MuJoCo model.
 
 Its units make the rig's reach, its mass and gravity 1, so a die of any size gets a throw and a
 table in proportion. For a 16 mm cube the unit of length is 13 mm, and that of time 36 ms.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from dicegen.core.errors import CannotBeMet
-from dicegen.shapes.arrays import Floats, unit
+from dicegen.core.errors import BadInput, CannotBeMet, quoted, suggest
 from dicegen.simulation.rig import Hull, Piece, Rig
 
 STEP = 0.02
-FRICTION = 0.5
 # A stiffer or harder contact than this chatters at this step, and the die never settles.
-_FREQUENCY, _DAMPING_RATIO, _HARDNESS = 15.0, 0.3, 0.5
-# Stands in for air and for rolling resistance: without it a ball would roll for ever.
-_DRAG = 0.05
+_FREQUENCY, _HARDNESS = 15.0, 0.5
 _AXLE_FRICTION = 0.3
-_HEIGHTS, _SPEEDS, _SPIN = (4.0, 8.0), (0.5, 2.0), 0.7
 _POINT = 1e-6
+
+
+@dataclass(frozen=True)
+class Table:
+    """The less `damping` a contact has, as a share of critical, the more a die bounces.
+
+    `drag` and `spin_drag` slow a die's travel and its turning. They stand in for air and for
+    rolling resistance: without them a ball would roll for ever.
+    """
+
+    name: str
+    friction: float
+    damping: float
+    drag: float
+    spin_drag: float
+
+
+# The hard table and the throw are fitted to published throws: see benchmarks/calibration.py.
+# The soft one, like felt, grips more and bounces less. It is fitted to nothing.
+HARD = Table("hard", friction=0.3, damping=0.45, drag=0.02, spin_drag=0.13)
+SOFT = Table("soft", friction=0.7, damping=0.8, drag=0.1, spin_drag=0.3)
+TABLES = {table.name: table for table in (HARD, SOFT)}
+
+
+def table_named(name: object) -> Table:
+    word = str(name).strip().lower()
+    if word not in TABLES:
+        raise BadInput(
+            f"there is no table {quoted(name)}", suggest(word, TABLES), "table", code="unknown-name"
+        )
+    return TABLES[word]
 
 
 def engine() -> Any:
@@ -36,7 +63,7 @@ def engine() -> Any:
     return mujoco
 
 
-def model_of(rig: Rig) -> Any:
+def model_of(rig: Rig, table: Table = HARD) -> Any:
     """Body 1 is the rig's base, and the rings follow it."""
     mujoco = engine()
     spec = mujoco.MjSpec()
@@ -52,8 +79,8 @@ def model_of(rig: Rig) -> Any:
         size=[0, 0, 1],
         contype=0,
         priority=1,
-        friction=[FRICTION, 0, 0],
-        solref=[-(_FREQUENCY**2), -2 * _DAMPING_RATIO * _FREQUENCY],
+        friction=[table.friction, 0, 0],
+        solref=[-(_FREQUENCY**2), -2 * table.damping * _FREQUENCY],
         solimp=[_HARDNESS, _HARDNESS, 0.01, 0.5, 2],
     )
     reach, whole = rig.reach, rig.mass
@@ -90,20 +117,11 @@ def model_of(rig: Rig) -> Any:
         raise CannotBeMet(
             f"MuJoCo cannot model this die: {cause}", "Give a thicker solid", code="internal-fault"
         ) from None
-    model.dof_damping[:3] = _DRAG
+    model.dof_damping[:3] = table.drag
     # The least moment, so that drag hardly slows a long die's spin about its own axis.
-    model.dof_damping[3:6] = _DRAG * np.linalg.eigvalsh(whole.inertia)[0] / whole.grams / reach**2
+    least = np.linalg.eigvalsh(whole.inertia)[0] / whole.grams / reach**2
+    model.dof_damping[3:6] = table.spin_drag * least
     return model
-
-
-def throw(random: np.random.Generator, rings: int) -> tuple[Floats, Floats]:
-    """Positions and velocities. No orientation and no axis of spin is likelier than another."""
-    height, facing = random.uniform(*_HEIGHTS), unit(random.normal(size=4))
-    speed, spin = random.uniform(*_SPEEDS), random.normal(0, _SPIN, 3)
-    return (
-        np.concatenate([[0, 0, height], facing, random.uniform(0, 2 * np.pi, rings)]),
-        np.concatenate([[speed, 0, 0], spin, random.normal(0, _SPIN, rings)]),
-    )
 
 
 def _add_hull(spec: Any, body: Any, hull: Hull) -> None:

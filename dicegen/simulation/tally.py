@@ -9,8 +9,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from dicegen.shapes.arrays import Indices
 from dicegen.simulation import statistics
 from dicegen.simulation.rolling import NO_FACE, UNSETTLED
@@ -37,10 +35,8 @@ class Tally:
         """`read` names the result of one row of landings."""
         unsettled = (landings == UNSETTLED).any(axis=1)
         cocked = (landings == NO_FACE).any(axis=1) & ~unsettled
-        rows, repeats = np.unique(landings[~unsettled & ~cocked], axis=0, return_counts=True)
         counts = Counter(dict.fromkeys(intended, 0))
-        for row, repeat in zip(rows.tolist(), repeats.tolist(), strict=True):
-            counts[read(row)] += repeat
+        counts.update(map(read, landings[~unsettled & ~cocked].tolist()))
         return cls(name, dict(counts), intended, int(unsettled.sum()), int(cocked.sum()))
 
     @cached_property

@@ -11,12 +11,11 @@ _MOST_ROWS = 1000
 
 def simulation_sections(simulation: Simulation, bar: str) -> list[list[str]]:
     """Blocks of lines. `bar` is the character that the bars are drawn with."""
-    sections = [
-        [f"{simulation.name}: {simulation.rolls:,} simulated rolls, seed {simulation.seed}"]
-    ]
+    rolls = f"{simulation.rolls:,} simulated rolls on a {simulation.table} table"
+    sections = [[f"{simulation.name}: {rolls}, seed {simulation.seed}"]]
     notes = {id(die.tally): die.notes for die in simulation.dice}
     for tally in simulation.tallies:
-        heading = [tally.name] * (len(simulation.dice) > 1)
+        heading = [tally.name] if len(simulation.tallies) > 1 else []
         sections.append([*heading, *notes.get(id(tally), ()), *_rows(tally, bar), *_verdict(tally)])
     return [*sections, [CAVEAT]]
 

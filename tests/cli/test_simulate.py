@@ -142,19 +142,19 @@ def test_the_report_is_complete(run):
     assert "Too few rolls" in run("simulate", "d6", "--rolls", 3).out
 
 
-def test_a_script_needs_no_guard_and_loads_no_scipy(tmp_path, simulate):
+def test_a_script_needs_no_guard(tmp_path, simulate):
     script = tmp_path / "script.py"
     script.write_text(
-        "import json, sys, dicegen\n"
+        "import json, dicegen\n"
         "from dicegen.api.simulate import simulate\n"
         "lines = []\n"
         "counts = simulate(dicegen.dice('d6'), 50, 3, lines.append).result.counts\n"
-        "print(json.dumps([counts, lines[-1], 'scipy' in sys.modules]))\n"
+        "print(json.dumps([counts, lines[-1]]))\n"
     )
     paths = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, script], env=paths)
     counts = simulate("d6", "--rolls", 50, "--seed", 3)["counts"]
-    assert json.loads(printed) == [counts, "rolled 50 of 50: d6", False]
+    assert json.loads(printed) == [counts, "rolled 50 of 50: d6"]
 
 
 def test_without_mujoco_it_says_how_to_install_it(run, monkeypatch):
@@ -171,6 +171,7 @@ def test_without_mujoco_it_says_how_to_install_it(run, monkeypatch):
         ("d6 --rolls 0", 2, "--rolls"),
         ("d6 --rolls 1e99", 2, "--rolls"),
         ("d6 --seed -1", 2, "--seed"),
+        ("d6 --table felt", 2, "hard, soft"),
         ("d6 --plot x.gif", 2, ".png"),
         ("missing.stl", 2, "no such file"),
         ("box.stl d6", 2, "alone"),

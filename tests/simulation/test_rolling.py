@@ -7,7 +7,7 @@ import dicegen
 from dicegen.cad.mesh import Mesh
 from dicegen.plan.inserts import Insert
 from dicegen.plan.mass import PLASTIC, STEEL, Mass
-from dicegen.simulation import rolling, table
+from dicegen.simulation import rolling, table, throws
 from dicegen.simulation.rig import Hull, Piece, Rig
 from dicegen.simulation.rigs import rigs_of
 
@@ -83,7 +83,7 @@ def test_the_hull_is_the_dies_own(edge):
 
 def test_throws_favour_no_orientation():
     random = np.random.default_rng(0)
-    turns = [table.throw(random, 0)[0][3:] for _ in range(3000)]
+    turns = [throws.throw(random, 0)[0][3:] for _ in range(3000)]
     matrices = Rotation.from_quat(turns, scalar_first=True).as_matrix()
     assert np.abs(matrices.mean(axis=0)).max() < 0.04
     assert (matrices**2).mean(axis=0) == pytest.approx(np.full((3, 3), 1 / 3), abs=0.02)
@@ -114,6 +114,6 @@ def test_a_needle_settles():
 
 def test_a_roll_that_diverges_gives_no_result_and_leaves_no_log(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(table, "_SPIN", 1e12)
+    monkeypatch.setattr(throws, "_SPIN", 1e12)
     assert (rolling.roll(box(16, 16, 16), 1, (1,)) == rolling.UNSETTLED).all()
     assert not list(tmp_path.iterdir())
