@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from dicegen.marks.outline import Circle, Contour, Drawing, Region, bernstein
 from dicegen.marks.rings import Points, Rings
@@ -57,7 +58,7 @@ def _complex(points: Floats) -> Points:
     return points[..., 0] + 1j * points[..., 1]
 
 
-def _contour(segments: Points, straight: list[bool]) -> Contour:
+def _contour(segments: Points, straight: ArrayLike) -> Contour:
     return Contour(np.stack([segments.real, segments.imag], axis=-1), np.array(straight))
 
 
@@ -69,15 +70,33 @@ def _as_contour(loop: Contour | Circle) -> Contour:
 
 
 def _bent(contour: Contour, steps: Indices, moves: Points, tolerance: float) -> Contour:
+    curves, firsts = _complex(contour.segments), np.cumsum(steps) - steps
     moves = np.append(moves, moves[0])
-    firsts = (np.cumsum(steps) - steps).tolist()
-    each = zip(_complex(contour.segments), contour.straight, firsts, steps.tolist(), strict=True)
-    pieces = [
-        piece
-        for curve, straight, first, count in each
-        for piece in _pieces(curve, bool(straight), moves[first : first + count + 1], tolerance)
-    ]
+    turned = _between(curves, curves[:, 0] + moves[firsts], curves[:, 3] + moves[firsts + steps])
+    # Most segments follow their ends closely enough, and only the others are fitted.
+    follows = _complex(_contour(turned - curves, contour.straight).sample(steps))
+    misses = follows - moves[:-1]
+    chords = np.repeat(turned[:, 3] - turned[:, 0], steps)
+    sideways = np.abs((misses * chords.conj()).imag) / np.maximum(np.abs(chords), 1e-300)
+    misses = np.where(np.repeat(contour.straight, steps), sideways, np.abs(misses))
+    close = np.maximum.reduceat(misses, firsts) <= tolerance
+    pieces: list[tuple[Points, bool]] = []
+    for index, straight in enumerate(contour.straight.tolist()):
+        if close[index]:
+            pieces.append((turned[index], straight))
+        else:
+            own = moves[firsts[index] : firsts[index] + steps[index] + 1]
+            pieces += _pieces(curves[index], straight, own, tolerance)
     return _contour(np.array([curve for curve, _ in pieces]), [flag for _, flag in pieces])
+
+
+def _between(curves: Points, starts: Points, ends: Points) -> Points:
+    """Turned and scaled to have these ends."""
+    drawn = curves[:, 3] - curves[:, 0]
+    ratios = np.divide(ends - starts, drawn, out=np.ones_like(drawn), where=drawn != 0)
+    turned = starts[:, None] + (curves - curves[:, :1]) * ratios[:, None]
+    turned[:, 3] = ends
+    return turned
 
 
 def _pieces(
@@ -88,18 +107,20 @@ def _pieces(
     weights, fitting = _fitting(count)
     start, chord = curve[0] + moves[0], curve[3] + moves[-1] - curve[0] - moves[0]
     points = weights @ curve + moves
-    if straight and np.abs(((points - start) * chord.conjugate()).imag).max() <= tolerance * abs(
+    if straight and abs(((points - start) * chord.conjugate()).imag).max() <= tolerance * abs(
         chord
     ):
         yield start + _THIRDS * chord, True
         return
-    # Turned and scaled as its ends are, it keeps its shape between the points.
     drawn = curve[3] - curve[0]
     bent = start + (curve - curve[0]) * (chord / drawn if drawn else 1)
-    bent += fitting @ (points - weights @ bent)
+    if count > 1:
+        bent += fitting @ (points - weights @ bent)
     # Handles that point backward would hook the curve round its ends.
-    forward = (np.diff(bent) * np.diff(curve).conj()).real.min() >= -(tolerance**2)
-    if count == 1 or (forward and np.abs(weights @ bent - points).max() <= tolerance):
+    if count == 1 or (
+        abs(weights @ bent - points).max() <= tolerance
+        and ((bent[1:] - bent[:-1]) * (curve[1:] - curve[:-1]).conj()).real.min() >= -(tolerance**2)
+    ):
         yield bent, straight and count == 1
         return
     half = count // 2

@@ -12,7 +12,7 @@ _FARTHEST, _FARTHEST_EASED = 0.9, 0.55
 # In widths: outlines that lie closer on average cannot be parted in full, or hardly at all.
 _CROWDED, _HOPELESS = 0.5, 0.25
 # Where a repair reaches less than this share of its aim, it aims lower and starts again.
-_STUCK = 0.82
+_STUCK = 0.83
 _EASING = 0.7
 _ATTEMPTS = 3
 # An eased repair aims at no more than so many times its own median, to keep the strokes even,
@@ -58,7 +58,10 @@ def spread_where_there_is_room(rings: Rings, wanted: Floats, spacing: float) -> 
 
 def _drift(rings: Rings, points: Points, lengths: Floats, width: float) -> float:
     """How far strokes have moved on average. The two sides of a thickened one cancel out."""
-    around, moves = Neighbours.of(rings.points, width), (points - rings.points) * lengths
+    moves = (points - rings.points) * lengths
+    if (bound := np.abs(moves).sum() / lengths.sum()) < _MOST_DRIFT_EASED:
+        return float(bound)
+    around = Neighbours.of(rings.points, width)
     drift = np.hypot(around.sum(moves.real), around.sum(moves.imag)) / around.sum(lengths)
     return float(drift @ lengths / lengths.sum())
 

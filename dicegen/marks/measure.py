@@ -15,6 +15,7 @@ from dicegen.shapes.arrays import Floats
 # open wider are a corner, which comes to a point in any font.
 _FACING = np.cos(np.radians(14))
 _TOUCHING = 1e-9
+_MANY_POINTS = 500
 # Two places on one outline are apart when the way round is over so many times the way across.
 DETAIL = 3.0
 
@@ -50,11 +51,13 @@ def widths(loops: Sequence[Floats], reach: float = inf) -> Widths:
     extent = 2 * float(np.abs(rings.points - rings.points[0]).max())
     # Looking near is quick, and usually enough.
     within = reach if reach < inf else extent / 12
+    if len(rings.points) > _MANY_POINTS:
+        within = min(within, 8 * extent / len(rings.points))
     while True:
         least = least_of(_narrows(rings, within, DETAIL))
         if within >= min(reach, extent) or max(least.stroke, least.gap) < inf:
             return least
-        within *= 2.5
+        within = min(2.5 * within, reach)
 
 
 def narrows(loops: Sequence[Floats], under: float, detail: float = DETAIL) -> list[Narrows]:

@@ -6,15 +6,15 @@ import numpy as np
 
 from dicegen.marks.bending import Sampled
 from dicegen.marks.crowding import spread_where_there_is_room
-from dicegen.marks.measure import Widths, least_of, narrows
+from dicegen.marks.measure import Widths, least_of, narrows, widths
 from dicegen.marks.outline import Drawing, Region, flattened
 from dicegen.marks.rings import crossing_sides
 from dicegen.marks.spreading import spread
 from dicegen.shapes import polygons
 
 # What is aimed at, over what is needed: the springs give a little, and so do the fitted curves.
-_MARGIN = 1.05
-_TOUCH_UP_MARGIN = 1.07
+_MARGIN = 1.07
+_TOUCH_UP_MARGIN = 1.09
 _TOUCH_UPS = 2
 # These are in widths.
 _SPACING = 0.6
@@ -39,7 +39,11 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
     least, most = min(stroke, gap), max(stroke, gap)
     sampled = _sampled(_dusted(drawing, least), least)
     points, in_full = spread_where_there_is_room(sampled.rings, wanted * _MARGIN, _SPACING * least)
-    for touch_ups_left in range(_TOUCH_UPS if in_full else 0, -1, -1):
+    if not in_full:
+        drawing = sampled.through(points, _CURVE_TOLERANCE * least)
+        got = widths(flattened(drawing, _CURVE_TOLERANCE * least), _MEASURED * most)
+        return drawing, _at_most(got, _MEASURED * most)
+    for touch_ups_left in range(_TOUCH_UPS, -1, -1):
         drawing = sampled.through(points, _CURVE_TOLERANCE * least)
         places = narrows(flattened(drawing, _CURVE_TOLERANCE * least), _MEASURED * most, _DETAIL)
         flaws = np.concatenate(
@@ -55,10 +59,13 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
         spacing = _TOUCH_UP_SPACING * least
         sampled = Sampled.of(drawing, spacing, _CURVE_TOLERANCE * least)
         near = np.abs(sampled.rings.points[:, None] - flaws).min(axis=1) < most
-        aims = np.outer(np.where(near, _TOUCH_UP_MARGIN, 1.0), wanted)
+        aims = np.outer(np.where(near, _TOUCH_UP_MARGIN, 1.04), wanted)
         points = spread(sampled.rings, aims, spacing, _FARTHEST_TOUCH_UP * most, near).points
-    got = least_of(places)
-    return drawing, Widths(min(got.stroke, _MEASURED * most), min(got.gap, _MEASURED * most))
+    return drawing, _at_most(least_of(places), _MEASURED * most)
+
+
+def _at_most(found: Widths, reach: float) -> Widths:
+    return Widths(min(found.stroke, reach), min(found.gap, reach))
 
 
 def _sampled(drawing: Drawing, width: float) -> Sampled:

@@ -27,14 +27,14 @@ _SMOOTH = np.cos(np.radians(40))
 _TAPER, _CORNER_TAPER = 2.55, 6.0
 _PARALLEL = np.cos(np.radians(18))
 # The share of its aim that is near enough: for a whole width, at a tip, and in a corner.
-_ENOUGH, _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER = 0.975, 0.9, 0.75
+_ENOUGH, _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER = 0.955, 0.89, 0.65
 # Sides are kept apart from when they are this many widths from each other.
-_LOOKOUT = 1.7
+_LOOKOUT = 1.5
 # Each round finds the contacts afresh, and asks them for this share more of what they lack.
-_ROUNDS, _GAIN = 8, 0.7
+_ROUNDS, _FIRST_GAIN, _GAIN = 8, 0.04, 1.2
 # Points times rounds: a very intricate drawing gets fewer rounds.
 _MOST_WORK = 16_000
-_STEPS, _MOMENTUM = 30, 0.87
+_STEPS, _MOMENTUM = 22, 0.87
 
 
 class Contacts(NamedTuple):
@@ -86,9 +86,9 @@ def spread(
         np.minimum.at(reached, near.slot, near.width / near.wanted / near.enough)
         if done == rounds or reached.min() >= 1:
             break
-        if done:
-            lacking = (1 - np.minimum(_ENOUGH * reached, 2)) * wanted.ravel()
-            extra = np.clip(extra + _GAIN * lacking, 0, 0.6 * wanted.ravel())
+        lacking = (1 - np.minimum(_ENOUGH * reached, 2)) * wanted.ravel()
+        extra += (_GAIN if done else _FIRST_GAIN) * lacking
+        extra = np.clip(extra, 0, 0.6 * wanted.ravel())
         pushes = _contact_springs(rings, near, moves, extra)
         springs = _Springs._make(map(np.concatenate, zip(shape, pushes, strict=True)))
         moves = _uncrossed(rings, moves, _relaxed(moves, springs, 3 * len(drawn), ties, farthest))

@@ -15,6 +15,7 @@ _CORNER = np.cos(np.radians(24))
 # No chord of a finely flattened curve is this long.
 _STRAIGHT_SIDE = 0.08
 _THIRDS = np.linspace(0, 1, 4)[:, None]
+_DAMPING = 1e-12 * np.eye(2)
 
 
 def traced(polygon: Floats) -> Contour:
@@ -44,10 +45,16 @@ def as_circle(polygon: Floats) -> Circle | None:
 
 def cubic_through(points: Floats, shares: Floats) -> Floats:
     """The cubic between the first and last points that is nearest the rest at these shares."""
-    weights, ends = bernstein(shares), points[[0, -1]]
-    inner = weights[:, 1:3]
-    handles = np.linalg.lstsq(inner, points - weights[:, [0, 3]] @ ends, rcond=None)[0]
-    return np.vstack([ends[0], handles, ends[1]])
+    return _cubic(points, bernstein(shares))
+
+
+def _cubic(points: Floats, weights: Floats) -> Floats:
+    """By the normal equations, which for two unknowns are much quicker than `lstsq`."""
+    curve, inner = points[[0, 0, -1, -1]], weights[:, 1:3]
+    (a, b), (_, d) = (inner.T @ inner + _DAMPING).tolist()
+    inverse = np.array([[d, -b], [-b, a]]) / (a * d - b * b)
+    curve[1:3] += inverse @ (inner.T @ (points - weights @ curve))
+    return curve
 
 
 def line_between(start: Floats, end: Floats) -> Floats:
@@ -80,13 +87,15 @@ def _curve(run: Floats) -> tuple[Floats | None, Floats]:
     points = subdivided(run, _STRAIGHT_SIDE / 4, 2)
     travelled = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(points, axis=0).T))])
     shares = travelled / travelled[-1]
+    weights = bernstein(shares)
     for _ in range(5):
-        curve = cubic_through(points, shares)
-        t, legs = shares[:, None], 3 * np.diff(curve, axis=0)
-        velocity = (1 - t) ** 2 * legs[0] + 2 * t * (1 - t) * legs[1] + t * t * legs[2]
-        slip = ((points - bernstein(shares) @ curve) * velocity).sum(axis=1)
-        shares = np.clip(shares + slip / ((velocity * velocity).sum(axis=1) + 1e-30), 0, 1)
-        misses = np.hypot(*(points - bernstein(shares) @ curve).T)
+        curve = _cubic(points, weights)
+        t, legs = shares[:, None], 3 * (curve[1:] - curve[:-1])
+        velocity = legs[0] + t * (2 * (legs[1] - legs[0]) + t * (legs[0] - 2 * legs[1] + legs[2]))
+        slip = ((points - weights @ curve) * velocity).sum(axis=1)
+        shares = (shares + slip / ((velocity * velocity).sum(axis=1) + 1e-30)).clip(0, 1)
+        weights = bernstein(shares)
+        misses = np.hypot(*(points - weights @ curve).T)
         if not TOLERANCE / 2 < misses.max() < 10 * TOLERANCE:
             break
     # Handles that point backward would hook the curve round its ends.
