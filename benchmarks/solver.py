@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import combinations
 from statistics import median
 from time import perf_counter, process_time
@@ -17,6 +18,22 @@ import dicegen
 
 Row = tuple[str, str, str, bool]
 _REPEATS = 5
+_DICE = [
+    *(([n], "most-dots") for n in (20, 60, 120)),
+    ([12, 12], "most-dots"),
+    ([20, 20], "most-dots"),
+    ([12, 12], "sum"),
+]
+# The distance for each of those dice. The last is an earlier search's, and not a bound.
+_NEAREST = {
+    ("3d6", None): ("0.2148", "0.0444", "0.0204", "0.0093", "0.0046", "0.0093"),
+    ("4d6dl1", None): ("0.2372", "0.0486", "0.0211", "0.0185", "0.0060", "0.0208"),
+    ("2d20kh1", None): ("0.2500", "0.0500", "0.0233", "0.0181", "0", "0.0361"),
+    ("5d10>=8", None): ("0.0692", "0.0203", "0.0069", "0.0055", "0.0016", "0.0075"),
+    ("2d6", "6"): ("0.0694", "0.0215", "0.0129", "0.0096", "0.0039", "0.0598"),
+    ("5d6", "17,18"): (None, "0.1261", "0.0494", None, "0.0100", "0.0674"),
+}
+_ROUNDING = Fraction("0.00005")
 
 
 def removals() -> Iterator[Row]:
@@ -33,6 +50,57 @@ def removals() -> Iterator[Row]:
     yield f"slowest of {len(times):,} removals", f"{slowest:.2f} s ({name})", "1 s", slowest < 1
     yield "median removal", f"{median(time for time, _ in times):.3f} s", "", True
     yield "proved best, dots included", f"{proved:,}", "99%", proved >= 0.99 * len(times)
+
+
+def nearest() -> Iterator[Row]:
+    """Each figure of the table, and the table of choices for each of its targets."""
+    for (what, without), figures in _NEAREST.items():
+        name = what + (f" --without {without}" if without else "")
+        for (sides, rule), figure in zip(_DICE, figures, strict=True):
+            began = process_time()
+            try:
+                dice = dicegen.dice(
+                    what,
+                    without=without,
+                    sides=sides,
+                    dice=len(sides),
+                    rule=rule,
+                    nearest=True,
+                    drop_rare=rule == "sum",
+                )
+                distance = dice.distance
+            except dicegen.CannotBeMet:
+                distance = None
+            time = process_time() - began
+            met, measured = distance is figure, "none"
+            if distance is not None and figure is not None:
+                met, measured = distance <= Fraction(figure) + _ROUNDING, f"{float(distance):.5f}"
+            task = f"{name}: {len(sides)}d{sides[0]} {rule if len(sides) > 1 else ''}"
+            yield task, f"{time:.2f} s, {measured}", f"3 s, {figure or 'none'}", met and time < 3
+        began = process_time()
+        rows = dicegen.choices(what, without=without)
+        time = process_time() - began
+        yield f"{name} --choices", f"{time:.2f} s, {len(rows)} rows", "5 s", time < 5
+
+
+def symbols() -> Iterator[Row]:
+    """Twelve dice with six symbols: every symbol's odds, and one joint table."""
+    faces = [
+        "blank,icon:sword,icon:sword*2,icon:sword+icon:flash,icon:skull,icon:star+icon:sword",
+        "blank,icon:shield,icon:shield*2,icon:heart,icon:heart+icon:shield,icon:star",
+        "icon:flash*2,icon:skull+icon:sword,icon:heart,icon:star*2,icon:shield+icon:flash,blank",
+    ]
+    cancels = {
+        "": "",
+        ", 3 pairs": "sword=shield,skull=heart,flash=star",
+        ", a chain of 3": "sword=shield,skull=shield,flash=star",
+    }
+    for name, cancel in cancels.items():
+        began = process_time()
+        odds = dicegen.Odds(dicegen.dice(faces=faces, pool="4,4,4", cancel=cancel or ()))
+        counted = len(odds.symbols) == 6 and sum(odds.joint("sword", "flash").values()) == 1
+        time = process_time() - began
+        yield f"12 dice, 6 symbols{name}", f"{time:.3f} s", "1 s", counted and time < 1
 
 
 def process(*arguments: str) -> tuple[float, subprocess.CompletedProcess[bytes]]:
@@ -73,6 +141,8 @@ def commands() -> Iterator[Row]:
         ("odds 100d20", 1, 0),
         ("odds 200d1000", 3, 1),
         ("odds 999999d999999", 1, 2),
+        ("odds 200d20kh100", 2, 1),
+        ("odds d1000*d1000", 2, 1),
         ("find nontransitive", 2, 0),
     ):
         time, run = process("-m", "dicegen", *words.split())
@@ -84,17 +154,18 @@ def commands() -> Iterator[Row]:
             time < limit and run.returncode == status,
         )
     floor, _ = process("-c", "import numpy")
-    time, run = process("-m", "dicegen", "odds", "tatham")
-    measured = f"{time:.3f} s, {time / floor:.2f} x import numpy"
-    yield "odds tatham", measured, "1.5 x", time <= 1.5 * floor and run.returncode == 0
+    for what, ratio in (("tatham", 1.5), ("4d6dl1", 2)):
+        time, run = process("-m", "dicegen", "odds", what)
+        measured = f"{time:.3f} s, {time / floor:.2f} x import numpy"
+        yield f"odds {what}", measured, f"{ratio} x", time <= ratio * floor and run.returncode == 0
 
 
 def main() -> int:
     missed = 0
-    for rows in (commands(), removals()):
+    for rows in (commands(), symbols(), nearest(), removals()):
         for task, measured, target, met in rows:
             print(
-                f"{task:30}{measured:40}{target:16}{'' if met else 'MISSED'}".rstrip(), flush=True
+                f"{task:38}{measured:40}{target:16}{'' if met else 'MISSED'}".rstrip(), flush=True
             )
             missed += not met
     return int(missed > 0)

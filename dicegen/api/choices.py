@@ -1,5 +1,7 @@
 """`choices`: the ways to roll some odds."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from typing import Any

@@ -9,7 +9,7 @@ from dicegen.core.errors import BadInput, CannotBeMet, quoted
 
 DEFAULT_SECONDS = 10.0
 # Fewer than an ordinary computer takes, so that a solver's work runs out before its time does.
-STEPS_PER_SECOND = 300_000
+STEPS_PER_SECOND = 250_000
 _REPORT_EVERY = 0.25
 _STEPS_BETWEEN_LOOKS = 200
 

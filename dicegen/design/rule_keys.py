@@ -57,7 +57,7 @@ def _formula(top: Mapping[str, Any]) -> Formula | None:
     depth = read_explode_depth(top.get("explode_depth"), [written])
     if "expression" not in top:
         return None
-    formula, dice = parse_expression(written, depth)
+    formula, dice = parse_expression(written, depth, faces_known=False)
     if any(die.faces != standard_die(len(die.faces)).faces for die in dice):
         raise BadInput(
             f"the expression {quoted(written)} gives faces, but a design's dice have their own",

@@ -11,9 +11,10 @@ from dicegen.core.errors import BadInput
 from dicegen.core.face_syntax import parse_item, split_list
 from dicegen.core.limits import MAX_DICE
 from dicegen.core.rules import Rule
+from dicegen.core.solver.advice import practical_choice
 from dicegen.core.solver.problem import SOLVER_RULES, Problem
 from dicegen.core.solver.solve import is_tatham, readable, solve
-from dicegen.core.solver.usual import USUAL_SIDES
+from dicegen.core.solver.usual import USUAL_SIDES, is_awkward
 from dicegen.core.solver.way import Way
 from dicegen.core.target import DiceConstraints, Target
 from dicegen.request.request import Request
@@ -42,16 +43,21 @@ def solve_request(source: Source, request: Request) -> DiceSet:
         rows = choices(readable(problem)[0], own, clock, exact=True)
         if rows and rows[0] is own and isinstance(source, DiceSet):
             return _as_answer(source, request)
+        if rows and is_awkward(rows[0].sides) and not constraints.sides:
+            notes = (
+                "No handy exact dice were found. Leave out --simplest for others.",
+                practical_choice(problem, clock),
+            )
         problem = _narrowed_to(problem, rows[0]) if rows else problem
     elif request.nearest and len(problem.constraints.choices) > 1 and not constraints.has_most:
         problem = _with_fewest_dice(problem)
-        notes = ("These are the fewest such dice that show every result; --dice asks for more.",)
+        notes = ("With one value for --sides, as few dice are used as will do; see --dice.",)
     dice = solve(problem, clock)
     return replace(
         dice,
         name=_name_of(dice, source, request, problem),
         rule=request.chosen_rule or dice.rule,
-        notes=dice.notes + (notes if dice.distance and not request.drop_rare else ()),
+        notes=dice.notes + notes,
         style=source.style if isinstance(source, DiceSet) else dice.style,
     )
 

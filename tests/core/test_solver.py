@@ -235,6 +235,7 @@ def test_an_awkward_answer_says_why_and_what_else_would_do():
 
 def test_rounded_percentages_point_to_the_die_that_was_meant():
     dice = dicegen.dice(weights="a=16.7%,b=33.3%,c=50%")
+    assert "--sides 6 --dice 1 --nearest" in dice.notes[-1]
     assert "--weights a=1,b=2,c=3 --sides 6" in dice.notes[-1]
 
 

@@ -17,6 +17,7 @@ from dicegen.core.rules.reading import is_numeric, value_of
 MAX_LENGTH = 5000
 MAX_BRACKETS = 20
 MAX_NUMBER = 10**12
+MAX_REROLLS = 100
 DEFAULT_EXPLODE_DEPTH = 2
 MAX_EXPLODE_DEPTH = 100
 
@@ -55,20 +56,25 @@ def read_explode_depth(depth: object, expressions: Iterable[str]) -> int:
 
 
 def parse_expression(
-    written: str, explode_depth: int = DEFAULT_EXPLODE_DEPTH
+    written: str, explode_depth: int = DEFAULT_EXPLODE_DEPTH, *, faces_known: bool = True
 ) -> tuple[Formula, list[Die]]:
-    """The formula, and the die of each of its pools. A face that is always rerolled says so."""
-    parser = _Parser(written, explode_depth)
+    """The formula, and the die of each of its pools. A face that is always rerolled says so.
+
+    Without `faces_known`, `d6` stands for any die of six faces, as it does in a design file.
+    """
+    parser = _Parser(written, explode_depth, faces_known)
     return parser.whole(), parser.dice
 
 
 class _Parser:
-    def __init__(self, written: str, explode_depth: int) -> None:
+    def __init__(self, written: str, explode_depth: int, faces_known: bool) -> None:
         self.dice: list[Die] = []
         self._written = written
         self._explode_depth = explode_depth
+        self._faces_known = faces_known
         self._at = 0
         self._count = 0
+        self._rerolls = 0
         self._listed_faces = 0
 
     def whole(self) -> Formula:
@@ -140,7 +146,13 @@ class _Parser:
         # These may be written in any order, and always apply in the order of a Pool's fields.
         while True:
             if found := self._take(rf"r(o?){_SIGNED}"):
-                value = self._shown(die, found[2], found[3])
+                self._rerolls += 1
+                if self._rerolls > MAX_REROLLS:
+                    cause = f"it rerolls over {MAX_REROLLS} numbers"
+                    raise self._refusal(cause, "List the faces, as in d{5..9}", "over-limit")
+                value = self._signed(found[2], found[3])
+                if self._faces_known or not found[1]:
+                    self._check_shown(die, value)
                 if found[1]:
                     pool = pool._replace(reroll_once=(*pool.reroll_once, value))
                 else:
@@ -154,7 +166,7 @@ class _Parser:
         if abs(pool.keep) == count:
             pool = pool._replace(keep=0)
         if found := self._take(rf"([<>=]=?|[≥≤]){_SIGNED}"):
-            bound = self._number(found[3]) * (-1 if found[2] else 1)
+            bound = self._signed(found[2], found[3])
             pool = pool._replace(success=(_SPELLINGS.get(found[1], found[1]), bound))
         self.dice.append(die)
         return pool
@@ -190,11 +202,12 @@ class _Parser:
         kept = count - number if drops else number
         return -kept if word in ("kl", "dh") else kept
 
-    def _shown(self, die: Die, minus: str, digits: str) -> Fraction:
-        value = self._number(digits) * (-1 if minus else 1)
+    def _check_shown(self, die: Die, value: Fraction) -> None:
         if not any(_shows(face, value) for face in die.faces):
             raise self._refusal(f"the {die.name} has no {value} to reroll", "Name one of its faces")
-        return value
+
+    def _signed(self, minus: str, digits: str) -> Fraction:
+        return -self._number(digits) if minus else self._number(digits)
 
     def _number(self, digits: str) -> Fraction:
         return self._checked(Fraction(digits) if len(digits) < 30 else Fraction(MAX_NUMBER + 1))

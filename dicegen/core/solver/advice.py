@@ -75,7 +75,8 @@ def _practical_ways(problem: Problem, clock: Clock) -> Iterator[Way | None]:
         yield ways.nearest_way(problem, constraints.choices[-1], rule, clock)
     if faces := one_exact_die(problem.target.total):
         yield Way((faces,), ways.one_die_rule(problem))
-    yield from ways.plain_ways(problem, ways.handy_dice(2), clock)
+    for count in (2, 3):
+        yield from ways.plain_ways(problem, ways.handy_dice(count), clock)
     yield ways.reroll_way(problem, usual_dice(range(1, max(2, constraints.counts[-1]) + 1)), clock)
     yield ways.one_die_rerolling(problem, LARGE_SIDES)
     for sides in USUAL_SIDES:

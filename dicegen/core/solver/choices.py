@@ -109,7 +109,9 @@ def _compromises_on_one_die(problem: Problem, *, exact: bool) -> Iterator[Way | 
     groups: Sequence[Sequence[int]] = [given] if given else [USUAL_SIDES, LARGE_SIDES]
     yield from (ways.one_die_rerolling(problem, sizes) for sizes in groups)
     if not exact:
-        for sizes in [given] if given else [USUAL_SIDES, *zip(_SIZES_TO_ROUND_TO)]:
+        # A die with more faces than the exact one would be beaten by it.
+        usual = [sides for sides in USUAL_SIDES if sides < problem.target.total]
+        for sizes in [given] if given else [usual, *zip(_SIZES_TO_ROUND_TO)]:
             near = (ways.nearest_way(problem, (sides,), Rule.SUM, Clock()) for sides in sizes)
             yield min(filter(None, near), key=lambda way: way.distance, default=None)
 

@@ -102,10 +102,16 @@ def _best_path(
                     room, best = error, min(best or longer, longer)
             if best:
                 scored.append((best[0] + abs(scaled - aim), _Path(*best[:2], (*best[2], state))))
-        paths = [path for _, path in sorted(scored)[:beam]]
+        paths = _varied([path for _, path in sorted(scored)], beam)
         if not paths:
             return None
     return paths[0]
+
+
+def _varied(paths: list[_Path], beam: int | None) -> list[_Path]:
+    """The best paths so far have spent the most faces, so thriftier ones are kept as well."""
+    best_by_faces = {sum(path.states[-1]): path for path in reversed(paths)}
+    return list(dict.fromkeys([*paths[:beam], *best_by_faces.values()]))
 
 
 def _states(sides: Sequence[int], low: int, high: int, clock: Clock) -> Iterator[State]:

@@ -16,6 +16,8 @@ from dicegen.core.target import Target
 
 MAX_SPAN = 1000
 _SPLITS_TO_COMPARE = 200
+# A longer run of equally likely numbers has too many factors to try their products.
+_LONGEST_RUN_TO_FACTOR = 100
 
 Numbers = tuple[int, ...]
 
@@ -74,6 +76,8 @@ class Factoring:
         """The faces with the fewest different numbers, and then the smallest; None if none fit."""
         if prod(sides) % self._total:
             return None
+        if self._total == len(self.grid.weights) == self.grid.span + 1 > _LONGEST_RUN_TO_FACTOR:
+            return self._as_digits(sides)
         dead: set[tuple[int, Numbers]] = set()
 
         def splits(at: int, powers: Numbers, rolls: int) -> Iterator[tuple[Numbers, ...]]:
@@ -105,6 +109,15 @@ class Factoring:
             return None
         pairs = zip(best, sides, strict=True)
         return self.grid.faces([part * (count // len(part)) for part, count in pairs])
+
+    def _as_digits(self, sides: Sequence[int]) -> list[list[Face]]:
+        """An even run of numbers, with each die as one digit."""
+        dice, place = [], 1
+        for count in sides:
+            base = gcd(count, self._total // place)
+            dice.append([place * (face % base) for face in range(count)])
+            place *= base
+        return self.grid.faces(dice)
 
     def _of_size(self, size: int, clock: Clock) -> list[Divisor]:
         if size not in self._by_size:

@@ -203,10 +203,14 @@ def _claim(problem: Problem, *, at_bound: bool) -> str:
     if not problem.drop_rare:
         limits.append("with every result possible")
     if not at_bound:
-        limits.append(f"under the rule {' or '.join(problem.rules)}")
+        limits.append(_under(problem))
         if Rule.SUM in problem.rules:
             limits.append("with no summed die's numbers more spread out than the results")
     return f"Proved nearest: {rivals} is nearer {', '.join(limits)}".strip() + "."
+
+
+def _under(problem: Problem) -> str:
+    return f"under the rule {problem.rules[0]}" if len(problem.rules) == 1 else "under any rule"
 
 
 def _changed_results(dice: DiceSet, target: Target) -> list[str]:
@@ -230,7 +234,7 @@ def _none(problem: Problem, sides: Sides, *, proved: bool) -> CannotBeMet:
     results = len(problem.target.weights)
     remedy = "Use more or larger dice, or add --drop-rare"
     if proved:
-        under = f" under the rule {' or '.join(problem.rules)}" if len(sides) > 1 else ""
+        under = f" {_under(problem)}" if len(sides) > 1 else ""
         cause = f"{names(sides)} cannot keep all {results:,} results possible{under}"
         return CannotBeMet(cause, remedy, "sides", code="no-solution")
     if problem.drop_rare:
