@@ -16,14 +16,16 @@ from dicegen.core.faces import Face
 from dicegen.core.solver.factoring import Grid
 from dicegen.core.solver.rounding import excess, rounded
 
-_STEPS = 330_000
+_STEPS = 420_000
 _MOST_TO_ENUMERATE = 400_000
 _MOVES_IN_A_ROW = 40
-_MOVES_PER_FACE = 500
+_MOVES_PER_PAIR_OF_FACES = 650
+_TOGETHER = 0.3
+_MOVES_PER_FACE = 100
 # A step is one move on integers of this many bits.
 _BITS_PER_STEP = 2500
 # In rolls, for dice on which a face takes part in one roll.
-_HOT, _COLD = 0.26, 0.06
+_HOT, _COLD = 0.16, 0.05
 
 Dice = list[list[int]]
 
@@ -35,9 +37,11 @@ def nearest_sum(
     search = _Search(grid, sides, least)
     labellings = prod(comb(grid.span + count - 1, count - 1) for count in sides)
     is_small = labellings * ((len(sides) + 1) * grid.span + 1) <= _MOST_TO_ENUMERATE * effort
+    # Dice of few faces are soon tried in every likely way.
+    most_moves = int(_MOVES_PER_PAIR_OF_FACES * sum(sides) ** 2 * effort)
     proved = False
     with suppress(OutOfTime):
-        search.anneal(clock.within(_STEPS * effort), min(labellings * 20, 10**15))
+        search.anneal(clock.within(_STEPS * effort), min(labellings * 20, most_moves))
     if is_small and not search.is_at_bound:
         with suppress(OutOfTime):
             search.enumerate(clock.within(inf))
@@ -118,18 +122,16 @@ class _Search:
             self.best = [[place + shift for place in dice[0]], *map(list, dice[1:])]
 
     def anneal(self, clock: Clock, most_moves: int) -> None:
-        """Start afresh again and again: short runs find more than one long one."""
+        """Many short runs find more than a long one. Some start afresh, and some from the best."""
         chance = Random(0).random
         moves = _MOVES_PER_FACE * sum(self._sides)
         # Even a short or costly search must have time to cool.
         moves = int(min(moves, clock.most_steps / self._cost / 1.05))
-        for _ in range(max(3, most_moves // moves)):
-            self._run(
-                self._start([chance() ** 2 + 0.05 for _ in self._sides]),
-                moves,
-                Random(chance()),
-                clock,
-            )
+        for turn in range(max(3, most_moves // moves)):
+            start = self._start([chance() ** 2 + 0.05 for _ in self._sides])
+            if self.best and turn % 4 == 3:
+                start = list(map(list, self.best))
+            self._run(start, moves, Random(chance()), clock)
             if self.is_at_bound:
                 return
 
@@ -178,7 +180,9 @@ class _Search:
                     new -= sum(d[int(chance() * len(d))] for d in dice if d is not die)
                 if new == old or not 0 <= new <= top:
                     continue
-                trial = sums + (others << bits * new) - (others << bits * old)
+                # Faces that are alike may have to move together, or not at all.
+                copies = die.count(old) if kind >= 0.5 and chance() < _TOGETHER else 1
+                trial = sums + copies * ((others << bits * new) - (others << bits * old))
                 if kind < 0.5 and chance() < 0.5:
                     # Another face moves the other way, which keeps the mean.
                     other = int(chance() * count)
@@ -194,6 +198,8 @@ class _Search:
                     allowed += unit * int(-1024 * heat * log(1 - chance())) >> 10
                 if error <= allowed and (cost := error + penalty * self._missing(trial)) <= allowed:
                     die[one], sums, now = new, trial, cost
+                    if copies > 1:
+                        die[:] = (new if place == old else place for place in die)
                     if other >= 0:
                         die[other] = balanced
                     if cost == error <= self._score[0]:
