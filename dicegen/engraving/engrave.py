@@ -16,7 +16,7 @@ from dicegen.engraving.finish import finished
 from dicegen.engraving.lettering import arranged, check_placement
 from dicegen.engraving.lettering import lettering_for as lettering_for
 from dicegen.engraving.placement import Places
-from dicegen.engraving.pockets import Cut, EngravingSpec, depth_of, named
+from dicegen.engraving.pockets import Cut, EngravingSpec, depth_of, inset, named
 from dicegen.engraving.sizing import passing_trial
 from dicegen.engraving.trial import Trial
 from dicegen.marks.compose import Lettering
@@ -76,39 +76,24 @@ def engrave(
     body = body_at(solid, trial.size, settings)
     fitted = {face: cut.setting for face, cut in trial.cuts.items()}
     check_placement(name, groups, fitted, body, trial.size, spec.deepest, profile.width)
-    pockets = {
-        landing: tuple(
-            pocket
-            for spot in spots
-            if faces[landing] in trial.cuts
-            for pocket in _placed(trial.cuts[faces[landing]], places, spot, trial.size)
-        )
-        for places, _ in groups
-        for landing, spots in places.spots.items()
-    }
-    notes += [*growth, *_cut_notes(spec, trial)]
     fine = {face: found for face, cut in trial.cuts.items() if (found := fine_spots(cut, profile))}
-    notes += detail_notes(fine, profile)
+    pockets: list[tuple[Pocket, ...]] = [()] * len(faces)
+    on_flats: list[FineSpot] = []
+    for places, _ in groups:
+        for landing, spots in places.spots.items():
+            if cut := trial.cuts.get(faces[landing]):
+                for spot in spots:
+                    move = spot.flat, *_move(cut, places, spot, trial.size)
+                    pockets[landing] += tuple(_placed(pocket, *move) for pocket in cut.pockets)
+                    on_flats += [each.moved(*move) for each in fine.get(faces[landing], ())]
+    complete, frame_width = finished(pockets, solid, body, spec.deepest, settings)
     height = min((setting.height for setting in fitted.values()), default=inf)
     facts = {
         "fit": settings.fit,
         "meets_profile": not fine,
         "label_height_mm": round(height, 2) if height < inf else None,
-        "fine_detail": [
-            detail_entry(index, face, fine[face])
-            for index, face in enumerate(faces)
-            if face in fine
-        ],
+        "fine_detail": [detail_entry(i, f, fine[f]) for i, f in enumerate(faces) if f in fine],
     }
-    spots_on_flats = tuple(
-        each.moved(spot.flat, *_move(trial.cuts[faces[landing]], places, spot, trial.size))
-        for places, _ in groups
-        for landing, spots in places.spots.items()
-        for spot in spots
-        for each in fine.get(faces[landing], ())
-    )
-    in_order = [pockets[landing] for landing in range(len(faces))]
-    complete, frame_width = finished(in_order, solid, body, spec.deepest, settings)
     return Engraving(
         trial.size,
         body,
@@ -116,8 +101,8 @@ def engrave(
         complete,
         tuple(trial.cuts[face].setting.degrees if face in trial.cuts else 0.0 for face in faces),
         min([frame_width, *(cut.widths.narrowest for cut in trial.cuts.values())]),
-        tuple(notes),
-        spots_on_flats,
+        (*notes, *growth, *_cut_notes(spec, trial), *detail_notes(fine, profile)),
+        tuple(on_flats),
         facts,
     )
 
@@ -133,11 +118,9 @@ def _move(cut: Cut, places: Places, spot: Spot, size: float) -> tuple[Floats, Fl
     return cut.setting.placement(places.kind_of(spot), stance.axes, stance.origin * size)
 
 
-def _placed(cut: Cut, places: Places, spot: Spot, size: float) -> Iterator[Pocket]:
-    move = _move(cut, places, spot, size)
-    for pocket in cut.pockets:
-        sloped = pocket.floor and pocket.floor.moved(*move)
-        yield replace(pocket, flat=spot.flat, outline=pocket.outline.moved(*move), floor=sloped)
+def _placed(pocket: Pocket, flat: int, turn: Floats, shift: Floats) -> Pocket:
+    sloped = pocket.floor and pocket.floor.moved(turn, shift)
+    return replace(pocket, flat=flat, outline=pocket.outline.moved(turn, shift), floor=sloped)
 
 
 def _depths(faces: Sequence[Face], usual: float) -> list[tuple[float, Face]]:
@@ -158,11 +141,12 @@ def _check_depths(faces: Sequence[Face], usual: float, profile: Profile) -> None
 
 def _cut_notes(spec: EngravingSpec, trial: Trial) -> Iterator[str]:
     cuts, width = trial.cuts.values(), spec.profile.width
-    drawn = [c.drawn.widths for c in cuts if c.drawn and c.drawn.figure is not c.setting.figure]
+    drawn = [c.drawn for c in cuts if c.drawn and c.drawn.figure is not c.setting.figure]
+    lacking = (width + 2 * inset(spec, each.face) - each.widths.stroke for each in drawn)
     repairs = []
-    if (stroke := min((each.stroke for each in drawn), default=inf)) < width:
-        repairs.append(f"strokes were thickened by up to {width - stroke:.2f} mm")
-    if min((each.gap for each in drawn), default=inf) < width:
+    if (added := max(lacking, default=0)) > 0:
+        repairs.append(f"strokes were thickened by up to {max(added, 0.01):.2f} mm")
+    if any(each.widths.gap < width for each in drawn):
         repairs.append("narrow gaps were widened")
     if repairs:
         yield f"{' and '.join(repairs)} for the {spec.profile.name} profile"

@@ -98,5 +98,5 @@ def detail_notes(fine: Mapping[Face, Sequence[FineSpot]], profile: Profile) -> I
         f"detail finer than the {profile.name} profile's {profile.width:g} mm is engraved on "
         f"{listed(names)}, and may not print. The finest is a {spot.kind} of "
         f"{f'{width:g}' if width else 'under 0.01'} mm, at the {spot.where} of {named(worst)}. "
-        "--fit strict grows the die instead"
+        "--fit strict makes a larger die that has none"
     )

@@ -106,7 +106,7 @@ def cut_of(
     has_floor = fine or found.stroke > 2 * slope + SLIVER
     if has_floor and spec.rough:
         return cut._replace(pockets=pockets, widths=Widths(found.stroke - 2 * slope, found.gap))
-    if not (has_floor and (drafted := sloped(pockets, parts, spec.draft, found, fine))):
+    if not (has_floor and (drafted := sloped(pockets, parts, spec.draft, found, to_keep))):
         return cut._replace(widths=Widths(0.0, found.gap))
     return Cut(setting, drafted.pockets, _measured(drafted.pockets), drawn, drafted.steeper)
 
@@ -170,7 +170,8 @@ def _measured(pockets: Sequence[Pocket]) -> Widths:
 
 @lru_cache(maxsize=256)
 def _measured_alone(drawing: Drawing, scale: float, reach: float) -> Widths:
-    return widths(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE), reach)
+    found = widths(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE), reach)
+    return found.at_most(reach)
 
 
 @lru_cache(maxsize=256)

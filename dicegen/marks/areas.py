@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
-from manifold3d import CrossSection, JoinType, OpType
+from manifold3d import CrossSection, JoinType
 
 from dicegen.marks.measure import widths
 from dicegen.marks.outline import Contour, Drawing, Region, flattened, nested
@@ -89,19 +89,6 @@ def grown(area: Area, by: float) -> Area:
 def closed(area: Area, width: float) -> Area:
     """With every gap narrower than the width filled in."""
     return grown(grown(area, width / 2), -width / 2)
-
-
-def with_notches_filled(area: Area, width: float, longest: float) -> Area:
-    """Like `closed`, but a gap stays open if its filling would be longer than that."""
-    shut = closed(area, width)
-    fillings = (shut - grown(area, 3 * FINE)).decompose()
-    long = [
-        f for f in fillings if np.hypot(*np.ptp(np.reshape(f.bounds(), (2, 2)), axis=0)) > longest
-    ]
-    if not long:
-        return shut
-    reopened = grown(CrossSection.batch_boolean(long, OpType.Add), 6 * FINE)
-    return ((shut - reopened) + area).simplify(3 * FINE)
 
 
 def topology(area: Area) -> tuple[int, int]:

@@ -21,6 +21,7 @@ _SHARES = np.linspace(0, 1, 9)
 _SAMPLES = bernstein(_SHARES)
 _FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
 _MOST_HALVINGS = 5
+_RETRIES = (1.0, 1.3, 1.6)
 
 
 @lru_cache(maxsize=1024)
@@ -33,6 +34,14 @@ def drafted(region: Region, inset: float, least: Widths) -> tuple[Region, Region
         floor = Region(Circle(circle.centre, circle.radius - inset))
         return (region, floor) if circle.radius > inset else None
     radius = min(max(1.6 * inset, _LEAST_RADIUS), (inset + least.stroke / 2) / 2)
+    # Where a traced corner makes the floor cross itself, another radius usually does not.
+    tried = (_drafted(region, inset, least, inset + (radius - inset) * each) for each in _RETRIES)
+    return next(filter(None, tried), None)
+
+
+def _drafted(
+    region: Region, inset: float, least: Widths, radius: float
+) -> tuple[Region, Region] | None:
     whole = areas.closed(areas.area_of((region,)), min(1.5 * radius, 0.8 * least.gap))
     core = areas.grown(whole, -radius)
     rims = areas.drawing_of(areas.grown(core, radius))

@@ -31,6 +31,10 @@ class Widths:
     def narrowest(self) -> float:
         return min(self.stroke, self.gap)
 
+    def at_most(self, reach: float) -> "Widths":
+        """What is known of widths that were looked for only so far."""
+        return Widths(min(self.stroke, reach), min(self.gap, reach))
+
 
 class Narrows(NamedTuple):
     """Places where two sides face each other: the middle of each, and its width."""

@@ -42,7 +42,7 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
     if not in_full:
         drawing = sampled.through(points, _CURVE_TOLERANCE * least)
         got = widths(flattened(drawing, _CURVE_TOLERANCE * least), _MEASURED * most)
-        return drawing, _at_most(got, _MEASURED * most)
+        return drawing, got.at_most(_MEASURED * most)
     for touch_ups_left in range(_TOUCH_UPS, -1, -1):
         drawing = sampled.through(points, _CURVE_TOLERANCE * least)
         places = narrows(flattened(drawing, _CURVE_TOLERANCE * least), _MEASURED * most, _DETAIL)
@@ -61,11 +61,7 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
         near = np.abs(sampled.rings.points[:, None] - flaws).min(axis=1) < most
         aims = np.outer(np.where(near, _TOUCH_UP_MARGIN, 1.04), wanted)
         points = spread(sampled.rings, aims, spacing, _FARTHEST_TOUCH_UP * most, near).points
-    return drawing, _at_most(least_of(places), _MEASURED * most)
-
-
-def _at_most(found: Widths, reach: float) -> Widths:
-    return Widths(min(found.stroke, reach), min(found.gap, reach))
+    return drawing, least_of(places).at_most(_MEASURED * most)
 
 
 def _sampled(drawing: Drawing, width: float) -> Sampled:

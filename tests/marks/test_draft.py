@@ -65,6 +65,13 @@ def test_draft_on_other_shapes_leaves_no_square_wall(make, words):
     assert right_angles(die.mesh) < 0.02 * right_angles(plain.mesh)
 
 
+def test_a_d20_keeps_its_size_with_draft(make):
+    (die,) = make("--faces", "4,5,15,18", "--shape", "icosahedron", "--draft", 10)
+    assert die.size == 20
+    assert "degrees of draft" not in die.notes
+    assert_slopes(die, "15", 10)
+
+
 def test_too_much_draft_for_the_size(refuse):
     message = refuse(1, "--faces", "1,7", "--shape", "icosahedron", "--size", 16, "--draft", 30)
     assert "at its floor" in message
