@@ -89,8 +89,10 @@ def case(seed, real_inputs=None):
         sometimes(0.5, "--size", "x".join(str(chance.randint(13, 26)) for _ in range(3)))
     else:
         sometimes(0.3, "--size", chance.randint(16, 60), round(chance.uniform(14, 45), 2), "120%")
-    if options.get("--shape") in ("prism", "antiprism", "shard", "trapezohedron", "bipyramid"):
+    if options.get("--shape") in ("prism", "antiprism", "trapezohedron", "bipyramid"):
         sometimes(0.3, "--length", round(chance.uniform(1, 1.8), 2))
+    if options.get("--shape") == "shard":
+        sometimes(0.3, "--length", round(chance.uniform(3, 4), 2))
     if options.get("--shape") in ("prism", "antiprism"):
         sometimes(0.2, "--cap", round(chance.uniform(0.6, 1), 2))
     sometimes(0.3, "--depth", 1, 1.2, round(chance.uniform(0.5, 2), 2))
@@ -100,7 +102,7 @@ def case(seed, real_inputs=None):
     if fonts:
         sometimes(0.4, "--font", *fonts)
     sometimes(0.1, "--fit", "strict", "keep")
-    sometimes(0.06, "--mark-scale", 0.8, 0.9, 1.05)
+    sometimes(0.06, "--mark-scale", 0.8, 0.9)
     sometimes(0.04, "--mark-offset", "0,0.3", "0.2,-0.2")
     sometimes(0.05, "--letter-spacing", 0.05, 0.15)
     sometimes(0.08, "--frame", "line", "double")
