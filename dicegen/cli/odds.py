@@ -9,7 +9,6 @@ from dicegen.cli.dice_arguments import add_dice_arguments, dice_from, progress_l
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.face_syntax import split_list, write_face
-from dicegen.core.rolling import roll
 from dicegen.report import explain, odds_text
 from dicegen.report.odds import Odds
 
@@ -41,6 +40,8 @@ def run(arguments: Namespace) -> int:
     seed, rolls = arguments.seed, []
     if arguments.roll is not None:
         from random import randrange
+
+        from dicegen.core.rolling import roll
 
         seed = randrange(10**6) if seed is None else seed
         rolls = roll(dice, arguments.roll, seed)

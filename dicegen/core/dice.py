@@ -7,16 +7,19 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.errors import BadInput, quoted
-from dicegen.core.expression.formula import Formula
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.rules import READINGS, Rule, default_rule, most_dots
 from dicegen.core.rules.reading import Reading, die_distribution
 from dicegen.core.rules.symbols import Cancel, Symbols
 from dicegen.core.style import Style
+
+if TYPE_CHECKING:
+    from dicegen.core.expression.formula import Formula
 
 MAX_LISTED_FACES = 30_000
 _PROPORTIONS = ("length", "cap", "taper", "cut")

@@ -31,13 +31,14 @@ def is_notation(written: str) -> bool:
     return bool(_START.match(written))
 
 
-def expression_dice(written: str, explode_depth: int = DEFAULT_EXPLODE_DEPTH) -> DiceSet:
+def expression_dice(written: str, explode_depth: int | None = None) -> DiceSet:
     """The expression's own dice. Their rule is `expression` only if no simpler one reads them.
 
     >>> [face.text for face in expression_dice("(d4+1)*2").faces[0]]
     ['4', '6', '8', '10']
     """
-    formula, kinds = parse_expression(written, explode_depth)
+    depth = DEFAULT_EXPLODE_DEPTH if explode_depth is None else explode_depth
+    formula, kinds = parse_expression(written, depth)
     notes = [
         f"This d{sides} has {sides} sides. In most games, d{sides} means {meaning}."
         for sides, meaning in _DIGIT_DICE.items()

@@ -6,7 +6,6 @@ from typing import Any
 from dicegen.core.contests import beats, can_compete
 from dicegen.core.dice import DiceSet
 from dicegen.core.distribution import Distribution
-from dicegen.core.expression.formula import explode_depth, write_formula
 from dicegen.core.faces import Face
 from dicegen.version import FORMAT
 
@@ -31,6 +30,8 @@ def describe(dice: DiceSet) -> dict[str, Any]:
         description["distance"] = str(dice.distance)
         description["largest_difference"] = str(abs(dice.largest_difference[1]))
     if dice.formula:
+        from dicegen.core.expression.formula import explode_depth, write_formula
+
         description["expression"] = write_formula(dice.formula)
         if depth := explode_depth(dice.formula):
             description["explode_depth"] = depth

@@ -1,22 +1,27 @@
 """A set's statistics, contests and rolls in words and tables."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from math import sqrt
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from dicegen.core.dice import DiceSet
 from dicegen.core.distribution import Distribution, Outcome
 from dicegen.core.face_syntax import write_face
 from dicegen.core.numbers import listed, percent, percent_of
-from dicegen.core.rolling import Roll
 from dicegen.core.rules.reading import is_numeric, value_of
 from dicegen.core.rules.symbols import Symbols
 from dicegen.core.statistics import Comparison, Summary
 from dicegen.core.tables import table
 from dicegen.core.turn_order import MOST_PLAYERS
 from dicegen.report.odds import Odds
+
+if TYPE_CHECKING:
+    from dicegen.core.rolling import Roll
 
 _MOST_MODES = 6
 _LONGEST_FRACTION = 15

@@ -12,12 +12,10 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from dicegen.core.dice import DiceSet, Die, within_limit
 from dicegen.core.errors import BadInput, quoted, suggest
-from dicegen.core.expression.parser import read_explode_depth
 from dicegen.core.face_syntax import parse_faces, parse_item
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_DICE, MAX_SIDES
 from dicegen.core.named_sets import NAMED_SETS, named_set
-from dicegen.core.notation import expression_dice, is_notation
 from dicegen.core.numbers import whole_number
 from dicegen.core.rules import Rule, default_rule
 from dicegen.core.rules.symbols import read_cancel
@@ -31,7 +29,7 @@ Source: TypeAlias = "DiceSet | Target"
 Named: TypeAlias = "str | PathLike[str] | Source"
 
 _FILE_NAME = re.compile(r".*(?:[/\\].*|\.[A-Za-z]{2,5})", re.DOTALL)
-_LISTED_FACES = re.compile(r"\{[^{}]*\}")
+_LISTED_FACES = re.compile(r"[dwDW]\s*\{[^{}]*\}")
 _DIVISION = re.compile(r"[(0-9]*d[0-9]+[-+*()0-9d ]*/ *[0-9]+")
 _OPEN_END = re.compile(r"[-+*×(<>=]$")
 _CONTINUATION = re.compile(r"[-+−*×)<>=!]|(?:k[hl]?|d[hl]|ro?)[0-9]+$", re.IGNORECASE)
@@ -77,8 +75,12 @@ def _gathered(request: Request, rule: Rule | None) -> Source:
             "encoding",
             code="idle-option",
         )
-    expressions = (each for each in what if isinstance(each, str) and not _is_file(each))
-    depth = read_explode_depth(request.explode_depth, expressions)
+    depth = None
+    if request.explode_depth is not None:
+        from dicegen.core.expression.parser import read_explode_depth
+
+        expressions = (each for each in what if isinstance(each, str) and not _is_file(each))
+        depth = read_explode_depth(request.explode_depth, expressions)
     sources = [_named(each, request.encoding, depth) for each in what]
     if own := _own_dice(request.faces, request.family, request.numbers, request.times):
         sources.append(DiceSet.of("custom", own, Rule.EACH if sources else rule))
@@ -138,11 +140,11 @@ def _is_file(what: object) -> bool:
     if not isinstance(what, str):
         return isinstance(what, PathLike)
     # The faces of an expression may hold fractions and the names of files.
-    outside = _LISTED_FACES.sub("", what) if is_notation(what) else what
+    outside = _LISTED_FACES.sub("", what)
     return bool(_FILE_NAME.fullmatch(outside)) and not _DIVISION.fullmatch(what)
 
 
-def _named(what: Named, encoding: str | None, explode_depth: int) -> Source:
+def _named(what: Named, encoding: str | None, explode_depth: int | None) -> Source:
     if isinstance(what, PathLike) or (isinstance(what, str) and _is_file(what)):
         from dicegen.design.read import read_design
 
@@ -159,6 +161,8 @@ def _named(what: Named, encoding: str | None, explode_depth: int) -> Source:
     key = what.strip().lower().replace("_", "-")
     if key in NAMED_SETS:
         return named_set(key)
+    from dicegen.core.notation import expression_dice, is_notation
+
     if is_notation(what):
         return expression_dice(what, explode_depth)
     ways = "Write dice like d20 or 2d6, see 'dicegen list sets', or name a design file"

@@ -27,7 +27,8 @@ def fewest_rerolls(
         rolls, total = prod(sides), sum(weights)
         for scale in range(rolls // total, 0, -1):
             spare = rolls - scale * total
-            yield Table(sides, [w * scale for w in weights] + [spare] * bool(spare), clock)
+            scaled = [weight * scale for weight in weights]
+            yield Table(sides, [*scaled, spare] if spare else scaled, clock)
 
     return first_solvable(merge(*map(tables, choices), key=merit), merit, clock, most_steps)
 
