@@ -1,4 +1,4 @@
-"""Draw the manual's gallery of every shape.
+"""Draw the manual's gallery of every shape, and the README's three pictures.
 
 python scripts/gallery.py [FOLDER]
 """
@@ -56,7 +56,24 @@ def draw(entries, path):
     print(f"{path}: {len(entries)} dice, {path.stat().st_size // 1000} kB")
 
 
+def draw_in_a_row(dice, tops, path, **options):
+    """`tops` has a die's position and the face to show on top, for each picture."""
+    built = dicegen.build(dice, **options).dice
+    strip = Image.new("RGB", (3 * PICTURE, PICTURE), PAPER)
+    for column, (position, top) in enumerate(tops):
+        die = built[position]
+        picture = render(die.model.mesh, view_of(die.plan, top), PICTURE, die.plan.settings.colours)
+        strip.paste(picture, (column * PICTURE, 0), picture)
+    strip.save(path, optimize=True)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[1] / "docs" / "images"
     folder.mkdir(parents=True, exist_ok=True)
     draw(list(shapes()), folder / "shapes.png")
+    attack = dicegen.dice(weights="miss=3,hit=2,crit=1", simplest=True)
+    draw_in_a_row(attack, [(0, 0), (0, 3), (0, 5)], folder / "guide-odds.png")
+    crowned = {"logo": "icon:crown", "colour": "navy", "symbol_colours": "crown=gold"}
+    tops = [(0, 7), (1, 19), (2, 11)]
+    draw_in_a_row(dicegen.dice("d8", "d20", "d12"), tops, folder / "guide-logo.png", **crowned)
+    draw_in_a_row("skirmish", [(0, 4), (1, 3), (2, 5)], folder / "guide-symbols.png")
