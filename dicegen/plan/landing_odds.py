@@ -8,14 +8,40 @@ from dicegen.shapes.body import Body
 from dicegen.shapes.forms import Disc, Form, Polyhedron
 from dicegen.shapes.solid import Solid
 
+# The weights of the terms in `landing_chances`, fitted to simulated rolls on the hard table.
+_ANGLE, _HEIGHT, _HEIGHT_IN_CLIMBS, _CLIMB = 1.47, 1.19, 0.93, 1.89
+_LOAD, _LOAD_POWER = 1.1, 0.76
+
 
 def landing_chances(solid: Solid, body: Body, centre: Floats) -> Floats:
-    """The chance of each landing on a hard table, with the centre of mass at `centre`."""
+    """The chance of each landing on a hard table, with the centre of mass at `centre`.
+
+    It is a Gibbs distribution. A flat is likelier the larger it looks from the centre, and the
+    lower the centre then lies. Heights count for more where the die tips over an edge with
+    little climb, as it then tries more flats before it stops.
+    """
     form, rests = body.form, [way.rest for way in solid.landings]
-    heights = form.offsets[rests] - form.normals[rests] @ centre
-    angles = np.array([_solid_angle(_corners(form, flat) - centre) for flat in rests])
-    weights = angles * heights**-2.5
+    outlines, heights = [_corners(form, flat) for flat in rests], form.offsets[rests]
+    angles = np.array(list(map(_solid_angle, outlines)))
+    least_climbs, mean_climbs = np.array(list(map(_edge_distances, outlines))).T - heights
+    height, climb = (np.average(each, weights=angles) for each in (heights, least_climbs))
+    scores = (
+        _ANGLE * np.log(angles)
+        - heights * (_HEIGHT / height + _HEIGHT_IN_CLIMBS / climb)
+        - _CLIMB * mean_climbs / np.sqrt(climb * form.reach)
+        + _LOAD * (height / climb) ** _LOAD_POWER * (form.normals[rests] @ centre) / height
+    )
+    weights = np.exp(scores - scores.max())
     return weights / weights.sum()
+
+
+def _edge_distances(corners: Floats) -> tuple[float, float]:
+    """From the origin to a polygon's sides: the least, and the mean by their lengths."""
+    ahead = polygons.following(corners)
+    lengths = np.linalg.norm(ahead - corners, axis=1)
+    areas = np.linalg.norm(cross(corners, ahead), axis=1)
+    sound = lengths > 1e-6 * lengths.max()
+    return float((areas[sound] / lengths[sound]).min()), float(areas.sum() / lengths.sum())
 
 
 def _corners(form: Form, flat: int) -> Floats:

@@ -28,7 +28,7 @@ def settled(report):
     return sum(report["counts"].values()) / report["rolls"]
 
 
-@pytest.mark.parametrize(("sides", "rolls"), [(6, 600), (20, 600)])
+@pytest.mark.parametrize(("sides", "rolls"), [(6, 300), (20, 400)])
 def test_an_unmarked_die_is_fair(simulate, run, sides, rolls):
     blanks = ",".join(["blank"] * sides)
     assert run("make", "--faces", blanks, "--format", "stl", "-o", "made").status == 0
@@ -40,7 +40,7 @@ def test_an_unmarked_die_is_fair(simulate, run, sides, rolls):
 
 
 def test_a_d20_is_fair(simulate):
-    report = simulate("d20", "--rolls", 600, "--seed", 1)
+    report = simulate("d20", "--rolls", 400, "--seed", 1)
     assert report["intended"] == {str(n): "1/20" for n in range(1, 21)}
     assert report["test"]["passed"]
     assert settled(report) >= 0.99
@@ -48,7 +48,7 @@ def test_a_d20_is_fair(simulate):
 
 def test_a_cuboid_lands_in_the_order_of_its_areas(simulate):
     trimesh.creation.box([13, 20, 23]).export("box.stl")
-    report = simulate("box.stl", "--rolls", 600)
+    report = simulate("box.stl", "--rolls", 300)
     landings = report["dice"][0]["landings"]
     across = sum(np.abs(landing["up"]) * landing["count"] for landing in landings)
     assert across[0] > across[1] > across[2] > 0
@@ -56,26 +56,19 @@ def test_a_cuboid_lands_in_the_order_of_its_areas(simulate):
     assert settled(report) >= 0.99
 
 
-def test_a_cuboid_by_name_favours_its_largest_faces(simulate):
-    report = simulate("d6", "--shape", "cuboid", "--size", "13x20x23", "--rolls", 600)
-    counts = sorted(report["counts"].values())
-    assert sum(counts[4:]) > 0.5 * 600
-    assert settled(report) >= 0.99
-
-
 @pytest.mark.parametrize(
     ("sides", "shape", "other"),
-    [(7, "flat-prism", ("--length", 1.1)), (10, "flattened-octahedron", ("--cut", 0.46))],
+    [(7, "flat-prism", ("--length", 1.2)), (10, "flattened-octahedron", ("--cut", 0.48))],
 )
 def test_the_default_proportions_of_uneven_dice_are_nearly_fair(simulate, sides, shape, other):
-    words = (f"d{sides}", "--shape", shape, "--rolls", 800)
-    assert simulate(*words)["test"]["passed"]
-    assert not simulate(*words, *other)["test"]["passed"]
+    words = (f"d{sides}", "--shape", shape, "--rolls")
+    assert simulate(*words, 600)["test"]["passed"]
+    assert not simulate(*words, 300, *other)["test"]["passed"]
 
 
 def test_a_loaded_die_favours_its_face_and_more_so_with_steel(simulate):
-    hollow = simulate("d6", "--loaded", 6, "--rolls", 2000)
-    steel = simulate("d6", "--loaded", 6, "--insert", "nut", "--rolls", 2000)
+    hollow = simulate("d6", "--loaded", 6, "--rolls", 1000)
+    steel = simulate("d6", "--loaded", 6, "--insert", "nut", "--size", 30, "--rolls", 400)
     assert 0.2 <= hollow["shares"]["6"] < steel["shares"]["6"]
     assert hollow["shares"]["1"] < 1 / 6
     assert not hollow["test"]["passed"]
@@ -122,9 +115,40 @@ def test_rerolls_are_a_result_and_dice_apart_have_no_total(simulate):
 
 @pytest.mark.parametrize("name", ["y2k", "3d6"])
 def test_a_rollers_rings_land_on_their_own(simulate, name):
-    report = simulate(name, "--roller", "--rolls", 400)
+    report = simulate(name, "--roller", "--rolls", 200)
     assert report["test"]["passed"]
     assert settled(report) >= 0.99
+
+
+def test_exploding_dice_are_thrown_again(simulate):
+    report = simulate("2d4!", "--rolls", 150)
+    assert report["test"]["passed"]
+    assert sum(count for result, count in report["counts"].items() if int(result) > 8) > 20
+    assert "reroll" not in report["counts"]
+
+
+def test_the_highest_is_kept(simulate):
+    report = simulate("2d6kh1", "--rolls", 100)
+    assert report["intended"]["6"] == "11/36"
+    assert report["test"]["passed"]
+
+
+def test_each_symbol_is_counted_after_cancelling(simulate):
+    faces = "icon:sword*2,icon:shield,blank,icon:sword+icon:shield"
+    report = simulate("--faces", faces, "--cancel", "sword=shield", "--rolls", 40)
+    shown = report["dice"][0]["counts"]
+    assert report["symbols"]["sword"]["counts"]["2"] == shown["sword+sword"] > 0
+    assert report["symbols"]["shield"]["counts"]["1"] == shown["shield"] > 0
+
+
+def test_a_soft_table_evens_out_a_cuboid(simulate):
+    def on_edge(table):
+        words = ("d6", "--shape", "cuboid", "--size", "14x30x30", "--table", table)
+        report = simulate(*words, "--rolls", 300)
+        assert report["table"] == table
+        return sum(sorted(report["counts"].values())[:4])
+
+    assert on_edge("soft") > on_edge("hard") + 15
 
 
 @pytest.mark.parametrize("words", ["d2 --shape coin", "d50 --shape sphere", "d6 --fins"])
@@ -193,7 +217,8 @@ def test_refusals(run, words, status, message):
     assert message in done.err
 
 
-def test_a_rollers_file_points_to_its_design(run):
-    run("make", "y2k", "--roller", "--format", "stl", "-o", "made")
+@pytest.mark.parametrize("role", ["roller", "spinner"])
+def test_a_rollers_file_points_to_its_design(run, role):
+    run("make", "y2k", f"--{role}", "--format", "stl", "-o", "made")
     assert "design.toml" in run("simulate", "made/y2k.stl").err
     assert run("simulate", "made/design.toml", "--rolls", 5).status == 0

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import trimesh
+from scipy import stats
 from scipy.spatial.transform import Rotation
 
 import dicegen
@@ -117,3 +118,23 @@ def test_a_roll_that_diverges_gives_no_result_and_leaves_no_log(monkeypatch, tmp
     monkeypatch.setattr(throws, "_SPIN", 1e12)
     assert (rolling.roll(box(16, 16, 16), 1, (1,)) == rolling.UNSETTLED).all()
     assert not list(tmp_path.iterdir())
+
+
+def test_cuboids_land_as_published():
+    """A sample of benchmarks/calibration.py. Its noise adds about 2 points."""
+    published = {0.47: 91.6, 1.16: 14.8, 1.44: 5.2, 1.6: 1.7}
+    errors = [
+        100 * np.mean(rolling.roll(box(ratio, 1, 1), 300, (9,)) % 3 == 0) - real
+        for ratio, real in published.items()
+    ]
+    assert np.sqrt(np.mean(np.square(errors))) < 5
+
+
+def test_a_spinner_starts_upright_and_its_wheels_land_evenly_and_independently():
+    rig = rig_for("2d6", spinner=True)
+    position, _ = throws.spin(np.random.default_rng(0), rig)
+    assert Rotation.from_quat(position[3:7], scalar_first=True).apply([1, 0, 0])[2] > 0.98
+    landings = rolling.roll(rig, 360, (1,))
+    landings = landings[(landings >= 0).all(axis=1)]
+    assert len(landings) >= 0.98 * 360
+    assert stats.chisquare(np.bincount(landings @ [6, 1], minlength=36)).pvalue > 0.01
