@@ -23,7 +23,8 @@ from dicegen.marks.compose import PICTURES, Lettering
 from dicegen.marks.families import Family, Setting
 from dicegen.marks.figure import Part
 from dicegen.marks.measure import Widths, widths
-from dicegen.marks.outline import DRAFTING_TOLERANCE, Circle, Drawing, flattened, placed
+from dicegen.marks.outline import DRAFTING_TOLERANCE, Circle, Contour, Drawing, flattened, placed
+from dicegen.marks.tangles import tangles
 
 
 class EngravingSpec(NamedTuple):
@@ -176,7 +177,10 @@ def _measured_alone(drawing: Drawing, scale: float, reach: float) -> Widths:
 
 @lru_cache(maxsize=256)
 def _is_clean(drawing: Drawing, scale: float) -> bool:
-    return not crosses(flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE))
+    """As curves, and as the chords of a mesh."""
+    curves = [loop for region in drawing for loop in region.loops if isinstance(loop, Contour)]
+    chords = flattened(placed(drawing, (0, 0), scale), CHORD_TOLERANCE)
+    return not ((curves and tangles(curves)) or crosses(chords))
 
 
 def _least(found: Sequence[Widths]) -> Widths:

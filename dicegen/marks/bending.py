@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from dicegen.marks.outline import Circle, Contour, Drawing, Region, bernstein
 from dicegen.marks.rings import Points, Rings
+from dicegen.marks.tangles import untangled
 from dicegen.marks.tracing import as_circle
 from dicegen.shapes.arrays import Floats, Indices
 
@@ -43,7 +44,7 @@ class Sampled(NamedTuple):
         moves = points - self.rings.points
         cuts = np.cumsum([steps.sum() for steps in self.steps])[:-1]
         each = zip(self.contours, self.steps, np.split(moves, cuts), strict=True)
-        bent = iter([_bent(*loop, tolerance) for loop in each])
+        bent = iter(untangled([_bent(*loop, tolerance) for loop in each], tolerance))
         regions = []
         for region in self.drawing:
             outer, *holes = (next(bent) for _ in region.loops)
@@ -119,7 +120,7 @@ def _pieces(
     # Handles that point backward would hook the curve round its ends.
     if count == 1 or (
         abs(weights @ bent - points).max() <= tolerance
-        and ((bent[1:] - bent[:-1]) * (curve[1:] - curve[:-1]).conj()).real.min() >= -(tolerance**2)
+        and ((bent[1:] - bent[:-1]) * chord.conjugate()).real.min() >= -1e-12
     ):
         yield bent, straight and count == 1
         return

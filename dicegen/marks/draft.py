@@ -11,7 +11,8 @@ import numpy as np
 
 from dicegen.marks import areas
 from dicegen.marks.measure import Widths, as_complex, nearest
-from dicegen.marks.outline import Circle, Contour, Region, bernstein
+from dicegen.marks.outline import Circle, Contour, Region, bernstein, halves
+from dicegen.marks.tangles import tangles
 from dicegen.marks.tracing import cubic_through, line_between
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
@@ -19,7 +20,6 @@ from dicegen.shapes.arrays import Floats
 _LEAST_RADIUS = 0.02
 _SHARES = np.linspace(0, 1, 9)
 _SAMPLES = bernstein(_SHARES)
-_FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
 _MOST_HALVINGS = 5
 _RETRIES = (1.0, 1.3, 1.6)
 
@@ -63,8 +63,8 @@ def _drafted(
         moves = inward(_SAMPLES @ rim)
         move = line_between(moves[0], moves[-1]) if straight else cubic_through(moves, _SHARES)
         if halvings and np.abs(_SAMPLES @ move - moves).max() > inset / 16:
-            yield from sloped(_FIRST_HALF @ rim, straight, halvings - 1)
-            yield from sloped(_FIRST_HALF[::-1, ::-1] @ rim, straight, halvings - 1)
+            for half in halves(rim):
+                yield from sloped(half, straight, halvings - 1)
         else:
             yield rim, rim + move, straight
 
@@ -76,6 +76,6 @@ def _drafted(
         tops, bottoms, flags = map(np.array, zip(*pieces, strict=True))
         upper.append(Contour(tops, flags))
         lower.append(Contour(bottoms, flags))
-    if not areas.is_simple([loop.flattened(areas.FINE) for loop in lower]):
+    if not areas.is_simple([loop.flattened(areas.FINE) for loop in lower]) or tangles(lower):
         return None
     return Region(upper[0], tuple(upper[1:])), Region(lower[0], tuple(lower[1:]))

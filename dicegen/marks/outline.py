@@ -95,6 +95,7 @@ Drawing: TypeAlias = tuple[Region, ...]
 
 # For drawings about 1 unit tall, as they are before they are fitted to a face.
 DRAFTING_TOLERANCE = 0.002
+_FIRST_HALF = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 4, 2, 0], [1, 3, 3, 1]]) / 8
 
 
 def placed(drawing: Drawing, shift: ArrayLike, scale: float = 1.0) -> Drawing:
@@ -105,6 +106,10 @@ def bernstein(shares: Floats) -> Floats:
     """The weights of a cubic's four points, at each share of the way along it."""
     rest = 1 - shares
     return np.column_stack([rest**3, 3 * rest**2 * shares, 3 * rest * shares**2, shares**3])
+
+
+def halves(cubic: Floats) -> tuple[Floats, Floats]:
+    return _FIRST_HALF @ cubic, _FIRST_HALF[::-1, ::-1] @ cubic
 
 
 def subdivided(line: Floats, spacing: float, least: int = 1) -> Floats:

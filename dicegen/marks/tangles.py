@@ -1,0 +1,50 @@
+"""Curves that cross near their ends, by too little for a mesh to show but enough to spoil STEP."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dicegen.marks.outline import Contour, bernstein, halves
+from dicegen.marks.rings import Rings, crossing_sides
+from dicegen.marks.tracing import line_between
+from dicegen.shapes.arrays import Flags
+
+# Close together at the ends, where a handle can hook a curve across its neighbour.
+_SHARES = bernstein(np.array([0, 0.002, 0.04, 0.2, 0.5, 0.8, 0.96, 0.998]))
+_HALVINGS = 4
+
+
+def tangles(contours: Sequence[Contour]) -> list[Flags]:
+    """For each contour, which segments cross. It is empty if none does."""
+    rings = Rings.of([((each.segments @ [1, 1j]) @ _SHARES.T).ravel() for each in contours])
+    if not len(sides := crossing_sides(rings)):
+        return []
+    crossed = np.zeros(len(rings.points) // len(_SHARES), dtype=bool)
+    crossed[sides // len(_SHARES)] = True
+    return np.split(crossed, np.cumsum([len(each.segments) for each in contours])[:-1])
+
+
+def untangled(contours: list[Contour], tolerance: float) -> list[Contour]:
+    """Crossing curves are halved until they are nearly straight, and then made straight."""
+    for _ in range(_HALVINGS):
+        if not (crossed := tangles(contours)):
+            break
+        contours = [_plainer(*each, tolerance) for each in zip(contours, crossed, strict=True)]
+    return contours
+
+
+def _plainer(contour: Contour, crossed: Flags, tolerance: float) -> Contour:
+    if not crossed.any():
+        return contour
+    segments, flags = [], []
+    for curve, straight, crosses in zip(contour.segments, contour.straight, crossed, strict=True):
+        if straight or not crosses:
+            segments.append(curve)
+            flags.append(straight)
+            continue
+        for half in halves(curve):
+            line = line_between(half[0], half[3])
+            flat = np.abs(half - line).max() < 4 * tolerance
+            segments.append(line if flat else half)
+            flags.append(flat)
+    return Contour(np.array(segments), np.array(flags))
