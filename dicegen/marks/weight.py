@@ -15,6 +15,7 @@ _STEP = 1.06
 # For a drawing 1 unit tall. A repair toward more would leave little of the drawing.
 _WIDEST = 0.22
 _FINE_TOLERANCE = 0.0008
+_TOUCHING = 1e-5
 
 
 class Weight(NamedTuple):
@@ -63,4 +64,17 @@ def _finest(drawing: Drawing) -> Weight:
 def _repaired(drawing: Drawing, weight: Weight) -> Figure:
     from dicegen.marks.repair import repaired
 
-    return Figure.of(*repaired(drawing, *weight))
+    return Figure.of(*repaired(_with_necks(drawing), *weight))
+
+
+@lru_cache(maxsize=256)
+def _with_necks(drawing: Drawing) -> Drawing:
+    """Outlines that meet at a point, as pixels do, have no direction in which to be parted."""
+    if _finest(drawing).stroke > _TOUCHING:
+        return drawing
+    from dicegen.marks import areas
+
+    try:
+        return areas.drawing_of(areas.grown(areas.area_of(drawing), areas.HAIRLINE / 3))
+    except areas.TooIntricate:
+        return drawing

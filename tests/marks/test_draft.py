@@ -73,6 +73,8 @@ def test_a_d20_keeps_its_size_with_draft(make):
 
 
 def test_too_much_draft_for_the_size(refuse):
-    message = refuse(1, "--faces", "1,7", "--shape", "cube", "--size", 16, "--draft", 30, "--depth", 3)
+    message = refuse(
+        1, "--faces", "1,7", "--shape", "cube", "--size", 16, "--draft", 30, "--depth", 3
+    )
     assert "at its floor" in message
     assert "a smaller --draft" in message

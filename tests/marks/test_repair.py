@@ -8,6 +8,8 @@ from dicegen.cad.blueprint import Pocket
 from dicegen.engraving.slivers import without_slivers
 from dicegen.marks.outline import Circle, Contour, Region, flattened, nested
 from dicegen.marks.repair import repaired
+from dicegen.marks.tangles import untangled
+from dicegen.marks.weight import Weight, weighted
 from tests.judges.widths import narrowest
 
 
@@ -40,6 +42,22 @@ def test_random_drawings_keep_their_parts_and_most_reach_the_width():
             assert narrowest(loops, 0.01) >= 0.068, seed
             reached += 1
     assert reached >= 30
+
+
+def test_a_curve_that_hooks_across_its_neighbour_is_untangled():
+    hook = [(0, 0), (0.45, 0.94), (0.66, 1.5), (0.626, 1.685)]
+    back = [(0.626, 1.685), (0.63, 1.62), (0.77, 1.29), (1.05, 0.7)]
+    segments = np.array([hook, back, np.linspace(back[-1], hook[0], 4)])
+    contour = Contour(segments, np.array([False, False, True]))
+    assert len(CrossSection.even_odd([contour.flattened(1e-6)]).to_polygons()) == 2
+    (plain,) = untangled([contour], 0.08)
+    assert len(CrossSection.even_odd([plain.flattened(1e-6)]).to_polygons()) == 1
+
+
+def test_pixels_that_meet_at_a_corner_get_a_neck():
+    pixels = tuple(Region(Contour.polygon(box(at, at, at + 0.5, at + 0.5))) for at in (0, 0.5))
+    (outline,) = flattened(weighted(pixels, Weight(0.1, 0.1)).drawing, 0.001)
+    assert 0.1 <= narrowest([outline], 0.01) < 0.14
 
 
 def test_a_small_dot_grows_and_stays_a_circle():
