@@ -53,7 +53,7 @@ KINDS = {"sets": _sets, "shapes": _shapes, "profiles": _profiles, "icons": _icon
 def listing(kind: str, word: str = "") -> list[dict[str, Any]]:
     """A row for each of the named "sets", the "shapes", the "profiles" or the "icons".
 
-    With a `word`, or several, only the rows whose names hold them all.
+    With a `word`, or several, only the rows whose names have a word that starts with each.
 
     >>> [row["name"] for row in listing("icons", "sword")]
     ['shield-sword', 'shield-sword-outline', 'sword', 'sword-cross']
@@ -65,4 +65,4 @@ def listing(kind: str, word: str = "") -> list[dict[str, Any]]:
             code="unknown-name",
         )
     words = word.lower().removeprefix("icon:").replace("_", " ").split()
-    return [row for row in KINDS[kind]() if all(word in row["name"] for word in words)]
+    return [row for row in KINDS[kind]() if all(f"-{w}" in f"-{row['name']}" for w in words)]

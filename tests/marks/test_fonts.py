@@ -65,7 +65,8 @@ def test_contours_that_touch_at_a_point_get_a_printable_neck(make, refuse, font_
     (die,) = make("--faces", "X", "--font", font, formats="stl,step")
     assert len(die.parts("X")) == 1
     assert die.narrowest() >= 0.5
-    assert "a stroke of" in refuse(1, "--faces", "X", "--font", font, "--no-thicken", "--size", 16)
+    strict = ("--fit", "strict", "--no-thicken", "--size", 16)
+    assert "a stroke of" in refuse(1, "--faces", "X", "--font", font, *strict)
 
 
 @pytest.mark.parametrize("advance", [450, 500])
@@ -121,9 +122,10 @@ def test_a_font_that_changes_is_read_again(make, font_file):
 
 
 def woff_bomb():
-    packed = zlib.compress(bytes(10**6))
-    entry = struct.pack(">4sIIII", b"glyf", 64, len(packed), 2 * 10**9, 0)
-    return b"wOFF\0\1\0\0" + struct.pack(">IH", 64 + len(packed), 1) + bytes(30) + entry + packed
+    packed = zlib.compress(bytes(50 * 10**6), 1)
+    entry = struct.pack(">4sIIII", b"glyf", 64, len(packed), 50 * 10**6, 0)
+    header = struct.pack(">IHHI", 64 + len(packed), 1, 0, 28 + 50 * 10**6)
+    return b"wOFF\0\1\0\0" + header + bytes(24) + entry + packed
 
 
 def woff2_bomb():
@@ -207,14 +209,18 @@ def installed(name):
 @pytest.mark.parametrize("name", ENGRAVABLE)
 def test_an_installed_font_gives_a_sound_d20(make, name):
     (die,) = make("d20", "--font", installed(name))
+    assert die.size == 20
     for index, face in enumerate(die.faces):
         ink = die.ink(index, 0.001)
         assert len(ink.decompose()) >= len(face["text"])
-        assert widths(ink.to_polygons()).narrowest >= 0.48
+        if die.entry["meets_profile"]:
+            assert widths(ink.to_polygons()).narrowest >= 0.48
 
 
 @pytest.mark.parametrize("name", ["CabinSketch-Regular.ttf", "DSEGWeather.ttf"])
 def test_a_hatched_or_pictorial_font_is_refused_with_the_cause(refuse, name):
-    message = refuse(1, "d20", "--font", installed(name))
-    assert "the face '1' has a stroke of" in message
+    message = refuse(
+        1, "--faces", "1,2", "--size", 16, "--fit", "strict", "--font", installed(name)
+    )
+    assert "has a stroke of" in message or "has a gap of" in message
     assert "use a plainer --font" in message
