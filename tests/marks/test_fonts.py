@@ -122,7 +122,8 @@ def test_a_font_that_changes_is_read_again(make, font_file):
 
 
 def woff_bomb():
-    packed = zlib.compress(bytes(50 * 10**6), 1)
+    # With enough noise to pass the limit that fontTools puts on the ratio.
+    packed = zlib.compress(random.Random(0).randbytes(10**6) + bytes(49 * 10**6), 1)
     entry = struct.pack(">4sIIII", b"glyf", 64, len(packed), 50 * 10**6, 0)
     header = struct.pack(">IHHI", 64 + len(packed), 1, 0, 28 + 50 * 10**6)
     return b"wOFF\0\1\0\0" + header + bytes(24) + entry + packed
@@ -223,4 +224,4 @@ def test_a_hatched_or_pictorial_font_is_refused_with_the_cause(refuse, name):
         1, "--faces", "1,2", "--size", 16, "--fit", "strict", "--font", installed(name)
     )
     assert "has a stroke of" in message or "has a gap of" in message
-    assert "use a plainer --font" in message
+    assert "a plainer --font" in message

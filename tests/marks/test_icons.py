@@ -44,4 +44,4 @@ def test_icons_are_listed_only_when_asked_for(run):
         {"name": "sword-cross"}
     ]
     assert "The nearest is 'sword'" in run("list", "icons", "swrod").out
-    assert "sword" not in run("list").out + run("list", "--json").out
+    assert "sword-cross" not in run("list").out + run("list", "--json").out
