@@ -36,7 +36,7 @@ class Table:
 
 # The hard table and the throw are fitted to published throws: see benchmarks/calibration.py.
 # The soft one, like felt, grips more and bounces less. It is fitted to nothing.
-HARD = Table("hard", friction=0.2, damping=0.3, drag=0.02, spin_drag=0.24)
+HARD = Table("hard", friction=0.18, damping=0.35, drag=0.015, spin_drag=0.13)
 SOFT = Table("soft", friction=0.7, damping=0.8, drag=0.1, spin_drag=0.5)
 TABLES = {table.name: table for table in (HARD, SOFT)}
 

@@ -7,7 +7,7 @@ from dicegen.simulation.rig import Rig
 from dicegen.simulation.table import engine
 
 # A low throw with a hard spin. These are fitted together with the hard table.
-_HEIGHTS, _SPEEDS, _SPIN = (1.15, 2.25), (0.9, 2.1), 12.0
+_HEIGHTS, _SPEEDS, _SPIN = (1.55, 3.05), (0.5, 1.1), 9.0
 # A die that rolls off the hand turns about a nearly level axis.
 _AXIS_RISE = np.radians(24)
 _TWIRLS, _MOST_LEAN = (6.0, 12.0), np.radians(8)
