@@ -94,7 +94,9 @@ def judge_font(font: Path, folder: Path) -> Verdict:
                 scores = {d: likeness.resemblance(seen, digit) for d, digit in digits.items()}
                 verdict.resemblance = min(verdict.resemblance, scores[text])
                 # Turned, a 6 is a 9.
-                if max(scores, key=scores.__getitem__) not in ("69" if text in "69" else text):
+                nearest = max(scores, key=scores.__getitem__)
+                if nearest not in ("69" if text in "69" else text):
+                    print(f"{font.name}: the {text} of the {entry['name']} is nearer to {nearest}")
                     verdict.faults.append("nearer to another digit")
             if entry["name"] == "d20" and text in ("4", "8", "20"):
                 verdict.pictures.append(ink)
