@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import numpy as np
+from manifold3d import CrossSection
 
 from dicegen.marks.bending import Sampled
 from dicegen.marks.crowding import spread_where_there_is_room
@@ -35,9 +36,27 @@ def repaired(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
 
     The widths that come with it are true where they are small, and else a lower bound.
     """
+    least = min(stroke, gap)
+    drawing = _dusted(drawing, least)
+    result, found = _widened(drawing, stroke, gap)
+    if _is_in_order(result, _CURVE_TOLERANCE * least):
+        return result, found
+    return drawing, widths(flattened(drawing, _CURVE_TOLERANCE * least), least).at_most(least)
+
+
+def _is_in_order(drawing: Drawing, tolerance: float) -> bool:
+    """Whether each loop still bounds what it did: a small one can jump across a wall."""
+    loops = flattened(drawing, tolerance)
+    filled = CrossSection(loops)
+    missing = abs(filled.area() - sum(map(polygons.area, loops)))
+    counts = len(filled.decompose()), filled.num_contour()
+    return counts == (len(drawing), len(loops)) and bool(missing < 1e-6)
+
+
+def _widened(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widths]:
     wanted = np.array([stroke, gap])
     least, most = min(stroke, gap), max(stroke, gap)
-    sampled = _sampled(_dusted(drawing, least), least)
+    sampled = _sampled(drawing, least)
     points, in_full = spread_where_there_is_room(sampled.rings, wanted * _MARGIN, _SPACING * least)
     if not in_full:
         drawing = sampled.through(points, _CURVE_TOLERANCE * least)

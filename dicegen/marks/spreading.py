@@ -20,6 +20,8 @@ _STRETCHING = 0.7
 _CRUSHING = 8.0
 # A side may shrink to this share of its length before it resists.
 _SHORTEST = 0.3
+# A loop may shrink to this share of its area in one round.
+_LEAST_AREA = 0.2
 # Sides that turn by less than this angle are one smooth line, which resists bending.
 _SMOOTH = np.cos(np.radians(40))
 # Toward a tip, the width may fall to the way round the tip over `_TAPER`. The measure allows 3.
@@ -126,13 +128,15 @@ def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
 
 def _uncrossed(rings: Rings, before: Points, after: Points) -> Points:
     """The moves, held back toward the earlier ones wherever they would make the outline cross."""
-    already = np.zeros(0, dtype=np.intp)
+    earlier, already = rings._replace(points=rings.points + before), None
     for attempt in range(8):
-        crossed = crossing_sides(rings._replace(points=rings.points + after))
-        if len(crossed) and not attempt:
-            already = crossing_sides(rings._replace(points=rings.points + before))
-        if len(crossed):
+        moved = rings._replace(points=rings.points + after)
+        if len(crossed := crossing_sides(moved)):
+            already = crossing_sides(earlier) if already is None else already
             crossed = np.setdiff1d(crossed, already)
+        # A small loop can turn inside out in one step, with no crossing left to show for it.
+        collapsed = moved.areas * earlier.areas < _LEAST_AREA * earlier.areas**2
+        crossed = np.concatenate([crossed, np.flatnonzero(collapsed[rings.owner])])
         if not len(crossed):
             return after
         held = np.zeros(len(after))

@@ -10,6 +10,7 @@ from dicegen.marks.outline import Circle, Contour, Region, flattened, nested
 from dicegen.marks.repair import repaired
 from dicegen.marks.tangles import untangled
 from dicegen.marks.weight import Weight, weighted
+from dicegen.shapes.arrays import ring
 from tests.judges.widths import narrowest
 
 
@@ -58,6 +59,17 @@ def test_pixels_that_meet_at_a_corner_get_a_neck():
     pixels = tuple(Region(Contour.polygon(box(at, at, at + 0.5, at + 0.5))) for at in (0, 0.5))
     (outline,) = flattened(weighted(pixels, Weight(0.1, 0.1)).drawing, 0.001)
     assert 0.1 <= narrowest([outline], 0.01) < 0.14
+
+
+def test_pinholes_in_crowded_rings_are_not_turned_inside_out():
+    random = np.random.default_rng(0)
+    for _ in range(4):
+        loops = []
+        for x in np.arange(6) * 0.13:
+            radius = random.uniform(0.008, 0.03)
+            loops += [size * ring(8) + (x, 0) for size in (radius + 0.03, radius)]
+        result, _ = repaired(nested([Contour.polygon(loop) for loop in loops]), 0.15, 0.15)
+        assert CrossSection(flattened(result, 0.001)).num_contour() == 12
 
 
 def test_a_small_dot_grows_and_stays_a_circle():
