@@ -66,7 +66,7 @@ def test_the_plate_and_step_have_the_halves(tmp_path):
     assert on_plate == {f"d16-{role}" for role in ROLES}
     for role, path in zip(ROLES, files, strict=True):
         (exact,) = sound_solids(tmp_path / entry["files"][f"{role}-step"])
-        assert exact_volume(exact, False) == pytest.approx(sound_mesh(path).volume, rel=0.002)
+        assert exact_volume(exact) == pytest.approx(sound_mesh(path).volume, rel=0.001)
     assert sum(entry[role]["volume_mm3"] for role in ROLES) == pytest.approx(
         entry["volume_mm3"], rel=0.003
     )
