@@ -9,8 +9,8 @@ from dicegen.shapes.forms import Disc, Form, Polyhedron
 from dicegen.shapes.solid import Solid
 
 # The weights of the terms in `landing_chances`, fitted to simulated rolls on the hard table.
-_ANGLE, _HEIGHT, _HEIGHT_IN_CLIMBS, _CLIMB = 1.47, 1.19, 0.93, 1.89
-_LOAD, _LOAD_POWER = 1.1, 0.76
+_ANGLE, _HEIGHT, _HEIGHT_IN_CLIMBS, _LEAST_CLIMB, _MEAN_CLIMB = 0.73, 1.48, 0.8, 0.53, 1.66
+_LOAD, _LOAD_POWER = 1.0, 0.75
 
 
 def landing_chances(solid: Solid, body: Body, centre: Floats) -> Floats:
@@ -28,7 +28,8 @@ def landing_chances(solid: Solid, body: Body, centre: Floats) -> Floats:
     scores = (
         _ANGLE * np.log(angles)
         - heights * (_HEIGHT / height + _HEIGHT_IN_CLIMBS / climb)
-        - _CLIMB * mean_climbs / np.sqrt(climb * form.reach)
+        + _LEAST_CLIMB * np.log(np.maximum(least_climbs, 1e-9))
+        - _MEAN_CLIMB * mean_climbs / np.sqrt(climb * form.reach)
         + _LOAD * (height / climb) ** _LOAD_POWER * (form.normals[rests] @ centre) / height
     )
     weights = np.exp(scores - scores.max())
