@@ -48,7 +48,9 @@ def spread_where_there_is_room(rings: Rings, wanted: Floats, spacing: float) -> 
         stuck = found.reached.min(axis=1) < _STUCK
         drift = _drift(rings, found.points, lengths, most)
         limit = _MOST_DRIFT if in_full else _MOST_DRIFT_EASED
-        distorted = drift > limit or _opens_an_inline(rings, found.points)
+        distorted = drift > limit or (
+            drift > _MOST_DRIFT_EASED and _opens_an_inline(rings, found.points)
+        )
         if not (distorted or stuck.any()):
             break
         near = 1.0 if distorted else np.minimum(2 * around.sum(1.0 * stuck), 1)

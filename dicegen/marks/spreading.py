@@ -32,11 +32,12 @@ _PARALLEL = np.cos(np.radians(18))
 _ENOUGH, _ENOUGH_AT_TIP, _ENOUGH_IN_CORNER = 0.955, 0.89, 0.65
 # Sides are kept apart from when they are this many widths from each other.
 _LOOKOUT = 1.5
-# Each round finds the contacts afresh, and asks them for this share more of what they lack.
-_ROUNDS, _FIRST_GAIN, _GAIN = 8, 0.04, 1.2
+# Each round finds the contacts afresh, asks them for a share more of what they lack, and takes
+# some steps. Most drawings need two quick rounds, and crowded ones need patient ones.
+_ROUNDS = ((0.04, 22), (1.2, 22), (0.8, 30), *[(0.6, 40)] * 6)
 # Points times rounds: a very intricate drawing gets fewer rounds.
 _MOST_WORK = 16_000
-_STEPS, _MOMENTUM = 22, 0.87
+_MOMENTUM = 0.87
 
 
 class Contacts(NamedTuple):
@@ -81,7 +82,7 @@ def spread(
     # What each contact asks for beyond its width, to make up for the pull of the other springs.
     extra = np.zeros(wanted.size)
     parallel = np.zeros(wanted.size, dtype=bool) if blunt is None else np.repeat(blunt, 2)
-    rounds = min(max(_MOST_WORK // len(drawn), 2), _ROUNDS)
+    rounds = min(max(_MOST_WORK // len(drawn), 2), len(_ROUNDS))
     for done in range(rounds + 1):
         near = contacts(rings._replace(points=drawn + moves), wanted, parallel)
         reached = np.full(wanted.size, np.inf)
@@ -89,11 +90,13 @@ def spread(
         if done == rounds or reached.min() >= 1:
             break
         lacking = (1 - np.minimum(_ENOUGH * reached, 2)) * wanted.ravel()
-        extra += (_GAIN if done else _FIRST_GAIN) * lacking
-        extra = np.clip(extra, 0, 0.6 * wanted.ravel())
+        gain, steps = _ROUNDS[done]
+        extra = np.clip(extra + gain * lacking, 0, 0.6 * wanted.ravel())
         pushes = _contact_springs(rings, near, moves, extra)
         springs = _Springs._make(map(np.concatenate, zip(shape, pushes, strict=True)))
-        moves = _uncrossed(rings, moves, _relaxed(moves, springs, 3 * len(drawn), ties, farthest))
+        moves = _uncrossed(
+            rings, moves, _relaxed(moves, springs, 3 * len(drawn), ties, farthest, steps)
+        )
     return Spread(drawn + moves, reached.reshape(-1, 2))
 
 
@@ -184,7 +187,7 @@ def _contact_springs(rings: Rings, near: Contacts, moves: Points, extra: Floats)
 
 
 def _relaxed(
-    moves: Points, springs: _Springs, two_way: int, ties: Floats, farthest: float
+    moves: Points, springs: _Springs, two_way: int, ties: Floats, farthest: float, steps: int
 ) -> Points:
     """Accelerated gradient descent. The springs after the first `two_way` only push."""
     points, factors = springs.points.T, springs.factors.T
@@ -198,7 +201,7 @@ def _relaxed(
     forces = weights * springs.stiffness * step[index]
     kept = 1 - np.repeat(ties, 2) * step
     here = ahead = moves.view(float)
-    for done in range(_STEPS):
+    for done in range(steps):
         lacking = springs.goal - np.einsum("ij,ij->j", ahead[index], weights)
         np.maximum(lacking[two_way:], 0, out=lacking[two_way:])
         moved = kept * ahead + np.bincount(flat, (forces * lacking).ravel(), size)
