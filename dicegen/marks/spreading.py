@@ -108,6 +108,7 @@ def contacts(rings: Rings, wanted: Floats, parallel: Flags) -> Contacts:
     corner = inward + inward[rings.previous]
     width = np.abs(across)
     direction = across / np.maximum(width, 1e-300)
+    # Whether each of the two places sees the other across ink or across a gap. They must agree.
     behind = (direction * np.where(share > 0, inward[side], corner[side]).conj()).real
     ahead = (direction * corner[point].conj()).real
     slot = 2 * point + (behind > 0)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dicegen.marks.measure import as_complex
 from dicegen.marks.outline import Contour, bernstein, halves
 from dicegen.marks.rings import Rings, crossing_sides
 from dicegen.marks.tracing import line_between
@@ -16,7 +17,7 @@ _HALVINGS = 4
 
 def tangles(contours: Sequence[Contour]) -> list[Flags]:
     """For each contour, which segments cross. It is empty if none does."""
-    rings = Rings.of([((each.segments @ [1, 1j]) @ _SHARES.T).ravel() for each in contours])
+    rings = Rings.of([as_complex((_SHARES @ each.segments).reshape(-1, 2)) for each in contours])
     if not len(sides := crossing_sides(rings)):
         return []
     crossed = np.zeros(len(rings.points) // len(_SHARES), dtype=bool)
