@@ -14,7 +14,7 @@ class Options(TypedDict, total=False):
     """Twice the distance from the centre to a face; a tetrahedron's height, a coin's diameter,
     13x20x23 for a cuboid, or 120% of the usual size (default: by shape)."""
     cut: float | str | None
-    """How much of the way to the centre a flattened-octahedron is cut (default: 0.429)."""
+    """How much of the way to the centre a flattened-octahedron is cut (default: 0.408)."""
     length: float | str | None
     """The length without caps, over the size, of a prism, barrel, shard, trapezohedron, bipyramid
     or flat-prism; a coin's thickness (default: by shape)."""

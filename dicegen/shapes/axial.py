@@ -17,7 +17,7 @@ from dicegen.shapes.solid import Solid, solid_of
 # The least margin over that allows for the engraving, which moves the centre of mass.
 _CAP_MARGIN, LEAST_CAP_MARGIN = 1.2, 1.05
 # By a flat prism's faces: the length at which, simulated, an end is about as likely as a side.
-_EVEN_LENGTHS = {5: 1.1, 6: 1.0, 7: 1.0, 8: 1.01, 9: 1.02, 12: 1.04, 20: 1.1, 30: 1.135}
+_EVEN_LENGTHS = {5: 1.13, 6: 1.0, 7: 1.015, 8: 1.04, 9: 1.05, 12: 1.065, 20: 1.105, 30: 1.165}
 _THICKEST_COIN = 0.3
 _FLATTEST_CONES = 1.1
 

@@ -17,7 +17,7 @@ def cuboctahedron(_: int) -> Solid:
     return solid_of("cuboctahedron", form, 20, 0.04)
 
 
-def flattened_octahedron(_: int, cut: float = 0.429) -> Solid:
+def flattened_octahedron(_: int, cut: float = 0.408) -> Solid:
     """Two opposite corners are cut off, each by the share `cut` of the way to the centre.
 
     At the default, a square comes up about as often as a side in simulated rolls.

@@ -49,7 +49,7 @@ class SolidOptions:
     cut: float | None = option(
         number(0.2, 0.6),
         "SHARE",
-        "how much of the way to the centre a flattened-octahedron is cut (default: 0.429)",
+        "how much of the way to the centre a flattened-octahedron is cut (default: 0.408)",
     )
     length: float | None = option(
         number(0.05, 10),
