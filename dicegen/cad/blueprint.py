@@ -5,11 +5,12 @@ Both kernels build from it, and neither knows of fonts, numbering or probability
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TypeAlias
 
 import numpy as np
 
+from dicegen.core.record import record
 from dicegen.marks.outline import Region
 from dicegen.shapes.arrays import Floats, rigid
 from dicegen.shapes.body import Body
@@ -21,7 +22,7 @@ CHORD_TOLERANCE = 0.008
 BODY, MARKS = 0, 1
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Pocket:
     """A region, in the plane coordinates of one flat, sunk by `depth`.
 
@@ -46,7 +47,7 @@ class Pocket:
         return form.lift(self.flat, points, self.depth)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Sphere:
     """A STEP file is safest when the poles on its `axis` are cut away."""
 
@@ -55,7 +56,7 @@ class Sphere:
     axis: Floats = field(default_factory=lambda: np.array([0.0, 0.0, 1.0]))
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Revolved:
     """A counter-clockwise polygon of (distance from the axis, height along it), spun round."""
 
@@ -64,7 +65,7 @@ class Revolved:
     axis: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Hull:
     """The convex hull of some points. Only STEP needs its faces, which are slow to find.
 
@@ -78,7 +79,7 @@ class Hull:
 Primitive: TypeAlias = Polyhedron | Hull | Sphere | Revolved
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Carved:
     """A primitive less some others, which cut nothing else."""
 
@@ -89,7 +90,7 @@ class Carved:
 Addition: TypeAlias = Primitive | Carved
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Part:
     """One rigid piece: the engraved body, joined to `added`, less `voids`.
 
@@ -113,7 +114,7 @@ class Part:
         return grouped
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Blueprint:
     """The parts of one file, and the closed surfaces and tunnels that they should add up to.
 

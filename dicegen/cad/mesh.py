@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from dicegen.cad.blueprint import BODY
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Flags, Floats, Indices, carried, cross
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Mesh:
     """Triangles run counter-clockwise from outside. Each has the index of its material."""
 

@@ -1,15 +1,15 @@
 """The work of one STEP file, as a value that can cross to another process and back."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from dicegen.cad.blueprint import BODY, MARKS, Blueprint, Part
 from dicegen.cad.survey import PocketSurvey, SolidSurvey
 from dicegen.core.errors import CannotBeMet
+from dicegen.core.record import record
 from dicegen.shapes.forms import Ball
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class StepResult:
     """The file, what its solid measures, and each part's pockets in its body's coordinates."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, Indices, cross
 from dicegen.shapes.forms import Planes
 
@@ -13,7 +14,7 @@ _DEGENERATE_HEIGHT = 1e-7
 _PAIRS_AT_ONCE = 500_000
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Survey:
     """`genus`, `volume` and `centre` mean something only when no edge is open or miswound."""
 
@@ -37,7 +38,7 @@ class SolidSurvey:
     volume: float
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class PocketSurvey:
     """A pocket's floor, or the opening of a bowl. `length` is that of its outline."""
 
@@ -47,7 +48,7 @@ class PocketSurvey:
     length: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class EngravingSurvey:
     """`strays` are flats whose engraving leaves the face, folds over or reaches another's."""
 

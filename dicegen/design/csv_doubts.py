@@ -29,7 +29,7 @@ def refuse_other_meanings(columns: Sequence[Column]) -> None:
 def _are_chances(column: Column) -> bool:
     if "die" in column.header.text.lower().split() or not all(map(is_number, column.cells)):
         return False
-    total = sum(number_in(cell) or 0 for cell in column.cells)
+    total = sum(float(number_in(cell) or 0) for cell in column.cells)
     if all(cell.text.endswith("%") for cell in column.cells):
         return abs(total - 100) < 1
     return abs(total - 1) < 0.01 and all(0 < (number_in(cell) or 0) < 1 for cell in column.cells)

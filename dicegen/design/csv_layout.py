@@ -113,8 +113,8 @@ def _is_totals(row: Row, above: Sequence[Row]) -> bool:
             for c in r
             if c.column == cell.column and not _heads_summary(r[0])
         ]
-        total, shown = sum(column), number_in(cell) or 0
-        if shown != total and abs(shown * len(column) - total) > len(column) / 20:
+        total, shown = float(sum(column)), float(number_in(cell) or 0)
+        if abs(shown - total) > 1e-9 and abs(shown * len(column) - total) > len(column) / 20:
             raise first.refusal(
                 f"it looks like a row of totals, but {cell.text} is not the sum of its column",
                 "Delete the row, or write text: before the word if it is a face",

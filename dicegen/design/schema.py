@@ -17,7 +17,7 @@ from dicegen.core.style import OPTIONS, Style
 from dicegen.design.faces import FACE_KEYS, face_of_table, faces_of_item, label, located
 from dicegen.design.faces import Decimal as Decimal
 from dicegen.design.migrations import migrated
-from dicegen.design.rule_keys import RULE_KEYS, ruled_set
+from dicegen.design.rule_reading import RULE_KEYS, ruled_set
 from dicegen.version import DESIGN_FORMAT
 
 Table = dict[str, Any]

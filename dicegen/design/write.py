@@ -16,7 +16,7 @@ from dicegen.core.face_syntax import reads_back, write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import ADJUSTMENTS, Mark
 from dicegen.core.style import Style
-from dicegen.design.rule_keys import rule_keys
+from dicegen.design.rule_writing import rule_keys
 from dicegen.formats.file_names import safe_stem
 from dicegen.marks.installed import font_file
 from dicegen.version import DESIGN_FORMAT

@@ -1,6 +1,6 @@
 """How far one result's mark may be deepened, or its pips resized, and what it then weighs."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import combinations
 from math import inf, sqrt
@@ -11,6 +11,7 @@ from dicegen.cad.blueprint import CHORD_TOLERANCE, Pocket
 from dicegen.cad.mesh_kernel import filling_mesh
 from dicegen.core.faces import Face, Kind
 from dicegen.core.profiles import Profile
+from dicegen.core.record import record
 from dicegen.marks.outline import Circle
 from dicegen.shapes.arrays import Floats, cross
 from dicegen.shapes.body import Body
@@ -22,7 +23,7 @@ MOST_DEPTH = 2.5
 _PIP_WIDTHS = (0.7, 1.5)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class AdjustableMark:
     """`depth` and `area` are factors. A depth or scale that the face sets itself is kept."""
 

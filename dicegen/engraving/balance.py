@@ -1,7 +1,7 @@
 """`--balance`: depths, and pip sizes if need be, that put the centre of mass at the centre."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from dicegen.cad.body_mesh import body_mesh
 from dicegen.cad.survey import survey
 from dicegen.core.faces import Face
 from dicegen.core.profiles import Profile
+from dicegen.core.record import record
 from dicegen.engraving.adjustable_marks import MOST_DEPTH, AdjustableMark
 from dicegen.engraving.engrave import Engraving
 from dicegen.shapes.arrays import Floats
@@ -21,7 +22,7 @@ _STAGES = ((1.0, 0.0), (1.0, 0.04), (1.0, 0.0))
 _NUDGE = 0.01
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Balanced:
     engraving: Engraving
     note: str

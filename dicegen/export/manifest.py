@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, field
 from math import isfinite
 from typing import Any
 
 import numpy as np
 
 from dicegen.core.dice import DiceSet
+from dicegen.core.record import record
 from dicegen.parts.built import BuiltDie, PrintedPart
 from dicegen.parts.model import Model
 from dicegen.report.describe import describe, describe_face
@@ -17,7 +18,7 @@ from dicegen.report.describe import describe, describe_face
 Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@record
 class PartEntry:
     """The volume is the finished part's. The rest describes the file, with any supports."""
 
@@ -45,7 +46,7 @@ class PartEntry:
         return asdict(self, dict_factory=lambda items: {k: v for k, v in items if v is not None})
 
 
-@dataclass(frozen=True)
+@record
 class DieEntry:
     """`others` are the parts that go with the die, by role. `facts` are the plan's own keys."""
 
@@ -108,7 +109,7 @@ class DieEntry:
         return entry
 
 
-@dataclass(frozen=True)
+@record
 class PlateEntry:
     """`objects` have a `name`, and the place `at_mm` on the bed."""
 
@@ -117,7 +118,7 @@ class PlateEntry:
     objects: list[Json]
 
 
-@dataclass(frozen=True)
+@record
 class Manifest:
     """`assemblies` are objects that several dice make together, by role.
 

@@ -1,12 +1,12 @@
 """The files of one model, in each format."""
 
+from __future__ import annotations
+
 from collections import deque
-from concurrent.futures import Future
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dicegen.cad.step_job import StepResult, build_step
-from dicegen.cad.step_worker import StepWorker
 from dicegen.core.errors import CannotBeMet
 from dicegen.core.settings import Settings
 from dicegen.export.folder import Staging
@@ -17,6 +17,11 @@ from dicegen.formats.stl import stl_bytes
 from dicegen.parts.model import Model, build_model
 from dicegen.plan.parts import Role
 from dicegen.validation import gate
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+    from dicegen.cad.step_worker import StepWorker
 
 # Enough to keep both processes busy, and few enough that memory does not grow with the set.
 _STEPS_UNDER_WAY = 8

@@ -7,6 +7,7 @@ from math import ceil
 import numpy as np
 
 from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.core.record import record
 from dicegen.formats.printable import Placed, Printable
 from dicegen.shapes.arrays import Floats
 
@@ -15,7 +16,7 @@ GAP, MARGIN = 5.0, 3.0
 MAX_PLATES = 100
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class _Footprint:
     printable: Printable
     middle: Floats

@@ -1,9 +1,11 @@
 """The last stage of the pipeline: which files a set has, and what goes in each."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from dicegen.cad.step_worker import StepWorker
 from dicegen.core.style import Style
 from dicegen.design.write import design_files, with_pins
 from dicegen.export.extruders import Extruders
@@ -16,6 +18,9 @@ from dicegen.formats.printable import Printable
 from dicegen.parts.built import BuiltGroup, PrintedPart, gathered
 from dicegen.plan.stages import SetPlan
 from dicegen.report.card import card_text
+
+if TYPE_CHECKING:
+    from dicegen.cad.step_worker import StepWorker
 
 
 def write_set(

@@ -1,9 +1,9 @@
 """What a rule card shows. `card_pdf` lays it out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats
 
 # A face: polygons with their colours, painted in order. The first is its outline; y is upward.
@@ -17,7 +17,7 @@ class Row(NamedTuple):
     share: float | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Card:
     """`joiner` stands between the faces of the example, and `result` says how it is read."""
 

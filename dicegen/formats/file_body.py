@@ -1,11 +1,10 @@
 """What the readers return, and how they refuse."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from numpy.typing import ArrayLike
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 
 MAX_TRIANGLES = 5_000_000
 _FARTHEST_MM = 1e12
@@ -18,7 +17,7 @@ class Damaged(Exception):
         self.remedy = remedy
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class FileBody:
     """One object. It has several `parts` where the file says so, as for a second colour.
 

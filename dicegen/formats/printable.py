@@ -1,9 +1,9 @@
 """What the writers of mesh files are given."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 
 
 class Volume(NamedTuple):
@@ -15,7 +15,7 @@ class Volume(NamedTuple):
     extruder: int
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Printable:
     """One object for a slicer: the body, then any inlays. `colours` are those of the materials."""
 

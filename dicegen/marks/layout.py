@@ -1,9 +1,8 @@
 """A family of marks fitted to a die's faces, as large as it can be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
-from statistics import geometric_mean, median_low
 from typing import NamedTuple
 from unicodedata import category
 
@@ -140,7 +139,7 @@ def _lay_out_alike(
         if is_lettered:
             batches = _batches(family, fitter, arrangement)
         settings = fitter.settings(batches)
-        merit = geometric_mean(setting.fit.scale + 1e-9 for setting in settings)
+        merit = float(np.exp(np.log([setting.fit.scale + 1e-9 for setting in settings]).mean()))
         options.append((merit / handicap / turns[degrees], fitter, batches, settings))
     _, fitter, batches, settings = max(options, key=lambda option: round(option[0], 9))
     chosen = _condensed(fitter, batches) if lettering.may_condense else batches
@@ -171,12 +170,12 @@ def _batches(family: Family, fitter: _Fitter, arrangement: Arrangement) -> list[
     lengths = list(map(_length, family.contents))
     long: list[object] = [0] * len(lengths)
     if max(lengths) > 2 and family.kind == "labels":
-        usual = max(2, median_low(lengths))
+        usual = max(2, _lower_median(lengths))
         long = [length if length > usual else 0 for length in lengths]
     elif max(lengths) > 2:
         drawn = (draw(c.marks[0], (), lettering, arrangement, AS_DRAWN) for c in family.contents)
         widths = [float(figure.high[0] - figure.low[0]) for figure in drawn]
-        widest = _LONG_WORD * median_low(widths)
+        widest = _LONG_WORD * _lower_median(widths)
         long = [
             content.marks[0].text if length > 2 and width > widest else 0
             for content, length, width in zip(family.contents, lengths, widths, strict=True)
@@ -244,3 +243,9 @@ def _composed(
         # Mirrored too, so that a lopsided digit does not push every label aside.
         hull = np.vstack([hull, hull * [-1, 1]])
     return figures, hull
+
+
+def _lower_median(values: Iterable[float]) -> float:
+    """`statistics` has one, but takes as long to import as a die takes to lay out."""
+    ordered = sorted(values)
+    return ordered[(len(ordered) - 1) // 2]

@@ -1,23 +1,22 @@
 """Dice and printed parts that have been built and validated."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from dicegen.core.dice import DiceSet
+from dicegen.core.record import record
 from dicegen.parts.model import Model
 from dicegen.plan.die import Plan
 from dicegen.plan.parts import PartPlan
 from dicegen.shapes.arrays import carried
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class PrintedPart:
     plan: PartPlan
     model: Model
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class BuiltDie:
     """One die in millimetres, standing on z = 0. `blank` is its casting blank, if asked for."""
 
@@ -46,7 +45,7 @@ class BuiltDie:
         return float(np.linalg.norm(self.finished.survey.centre - middle))
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class BuiltGroup:
     """A `GroupPlan`, built."""
 
@@ -60,7 +59,7 @@ class BuiltGroup:
         return None if model is self.dice[0].model else model
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class BuiltSet:
     """`roller` is the one object that the dice make together, if they are rings on an axle."""
 

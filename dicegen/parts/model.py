@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from dicegen.cad.blueprint import Blueprint
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.cad.survey import PocketSurvey, Survey
+from dicegen.core.record import record
 from dicegen.validation import gate
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Model:
     """A blueprint's mesh as it is written, and what the gate measured on it.
 

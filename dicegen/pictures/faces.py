@@ -1,7 +1,6 @@
 """One face of a die, seen square on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import dist
 
 import numpy as np
@@ -9,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from dicegen.cad.blueprint import BODY, Part
 from dicegen.core.colours import rgb
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, Indices, turn
 from dicegen.shapes.solid import Spot
@@ -19,7 +19,7 @@ _LARGEST_TILE, _SMALLEST_TILE = 140, 97
 _RING_RADIUS_MM = 0.6
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class FaceView:
     """In mm, y upward: the sharp face, what is left flat, and the marks, largest loop first.
 

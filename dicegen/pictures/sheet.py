@@ -1,13 +1,13 @@
 """The picture of a set: the dice at one scale, and then two views and every face of each."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 from dicegen.marks.bundled import BUNDLED_FONT
 from dicegen.pictures.faces import FaceView, face_tiles
 from dicegen.pictures.png_bands import Band, png_of
@@ -30,7 +30,7 @@ def type_face(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(BUNDLED_FONT, size, layout_engine=ImageFont.Layout.BASIC)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Panel:
     """One die. `warnings` stand under its title, and `captions`, if any, under its faces."""
 

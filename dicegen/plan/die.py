@@ -1,7 +1,7 @@
 """From a die's faces to its blueprint."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from itertools import chain
 from typing import Any
 
@@ -13,6 +13,7 @@ from dicegen.core.errors import CannotBeMet, quoted
 from dicegen.core.faces import Face
 from dicegen.core.limits import MAX_LENGTH_MM
 from dicegen.core.profiles import Profile
+from dicegen.core.record import record
 from dicegen.core.settings import Settings
 from dicegen.core.style import Style
 from dicegen.engraving.engrave import Engraving, engrave, lettering_for
@@ -31,7 +32,7 @@ from dicegen.shapes.runs import place_values
 from dicegen.shapes.solid import Solid
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Plan:
     """Every decision about one die. `faces[i]` shows on `solid.landings[i]`.
 

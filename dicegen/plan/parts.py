@@ -1,9 +1,9 @@
 """What is to be printed: parts with roles, in groups that belong together."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 
 from dicegen.cad.blueprint import Blueprint
+from dicegen.core.record import record
 from dicegen.core.settings import Settings
 from dicegen.plan.die import Plan
 
@@ -23,7 +23,7 @@ class Role(StrEnum):
     SPINNER = "spinner"
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class PartPlan:
     """One object for the printer, with files of its own.
 
@@ -41,7 +41,7 @@ class PartPlan:
     on_plate: bool = True
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class GroupPlan:
     """One die, or all the rings of a roller. The first part holds the dice; others go with it."""
 

@@ -1,11 +1,10 @@
 """Which solid each die of a set gets, and how large the user asked it to be."""
 
-from dataclasses import dataclass
-
 from dicegen.core.dice import DiceSet, Die
 from dicegen.core.errors import BadInput, quoted
 from dicegen.core.faces import Kind
 from dicegen.core.options.solid import size_in_mm
+from dicegen.core.record import record
 from dicegen.core.style import Style
 from dicegen.shapes.catalogue import OTHER_NAMES, SHAPES, default_shape, shape_named, solid_for
 from dicegen.shapes.solid import Solid
@@ -17,7 +16,7 @@ _PROPORTIONS = ("cut", "length", "cap", "taper", "sides")
 _FLAT_ENDED = {"coin", "flat-prism"}
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Choice:
     """`size` is None where dicegen is to choose. `notes` say what was asked for but not used."""
 

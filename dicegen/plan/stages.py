@@ -1,9 +1,9 @@
 """The second stage of the pipeline: from a set of dice to the plans of its printed parts."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from dicegen.core.dice import DiceSet
+from dicegen.core.record import record
 from dicegen.core.settings import Settings, resolve
 from dicegen.parallel.mapping import in_processes
 from dicegen.parallel.policy import SERIAL
@@ -18,7 +18,7 @@ from dicegen.plan.solid_choice import check_shape_fits, choose_solid
 _LOAD_OPTIONS = {"loaded", "strength", "insert"}
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class SetPlan:
     """What is decided for the whole set. `plan_group` decides the rest, one group at a time.
 

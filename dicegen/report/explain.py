@@ -10,7 +10,6 @@ from dicegen.core.face_syntax import write_face
 from dicegen.core.numbers import percent, percent_of
 from dicegen.core.rules import Rule
 from dicegen.core.rules.reading import die_distributions
-from dicegen.core.statistics import summary
 from dicegen.core.tables import table
 
 _BAR_WIDTH = 30
@@ -66,6 +65,8 @@ def distribution_lines(odds: Distribution, bar: str = "#", heading: str = "Resul
 
 
 def _symbol_lines(name: str, odds: Distribution, bar: str) -> list[str]:
+    from dicegen.core.statistics import summary
+
     mean = float(summary(odds).mean or 0)
     return [f"{name}: {mean:.2f} on average", *distribution_lines(odds, bar, "Count")]
 

@@ -1,12 +1,12 @@
 """A form with its edges finished."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
 import numpy as np
 
 from dicegen.core.errors import CannotBeMet
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, greatest_distance, ring, unit
 from dicegen.shapes.forms import CIRCLE_SIDES, Ball, Disc, Form, Planes, Polyhedron
@@ -18,7 +18,7 @@ class Edge(StrEnum):
     SHARP = "sharp"
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Body:
     """A round edge is the track of a ball of `radius` rolling inside; a chamfer is its chord."""
 

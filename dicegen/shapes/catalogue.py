@@ -1,10 +1,10 @@
 """Every shape, and the one that a die gets by default."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
 
 from dicegen.core.errors import BadInput, quoted, suggest
+from dicegen.core.record import record
 from dicegen.shapes import axial, tetrahedra, uneven
 from dicegen.shapes.isohedra import ISOHEDRA, isohedron
 from dicegen.shapes.resting import check_landings
@@ -13,7 +13,7 @@ from dicegen.shapes.solid import Solid
 from dicegen.shapes.sphere import sphere
 
 
-@dataclass(frozen=True)
+@record
 class Shape:
     """`landings` gives the solid's number of landings for so many labels, or None.
 

@@ -6,20 +6,20 @@ coordinates `frames[i, :2] @ x`, so scaling a form scales those too.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, Indices, frames, ring
 
 CIRCLE_SIDES = 48
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Planes:
     normals: Floats
     offsets: Floats
@@ -40,7 +40,7 @@ class Planes:
         return local
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Polyhedron(Planes):
     """`faces[i]` lists the corners of flat i, counter-clockwise from outside."""
 
@@ -93,7 +93,7 @@ class Polyhedron(Planes):
         return Polyhedron(self.normals, self.offsets * factor, self.vertices * factor, self.faces)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Ball(Planes):
     """A sphere with equal round flats, at least `least_angle` apart, that do not touch."""
 
@@ -111,7 +111,7 @@ class Ball(Planes):
         return Ball(self.normals, self.offsets * factor, self.radius * factor, self.least_angle)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Disc(Planes):
     """A cylinder about the z axis, whose two ends are its flats."""
 

@@ -1,14 +1,13 @@
 """Solids whose faces are the images of one face under a group: Platonic, Catalan and skewed."""
 
-from dataclasses import dataclass
-
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.forms import Polyhedron
 from dicegen.shapes.solid import Solid, solid_of
 from dicegen.shapes.symmetry import PHI, orbit
 
 
-@dataclass(frozen=True)
+@record
 class Isohedron:
     """`seed` is one face's normal, and `group` the number of rotations that repeat it."""
 

@@ -1,13 +1,14 @@
 """Which of a die's faces shows on which landing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from dicegen.core.faces import Face
+from dicegen.core.record import record
 from dicegen.shapes import neighbours
 from dicegen.shapes.arrays import Floats, Indices
 from dicegen.shapes.runs import place_values
@@ -18,7 +19,7 @@ from dicegen.shapes.swaps import Swaps
 _MOST_TO_IMPROVE = 240
 
 
-@dataclass(frozen=True)
+@record
 class Numbering:
     """Landing i shows the die's face `order[i]`. `facts` are for the manifest."""
 

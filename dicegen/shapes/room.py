@@ -1,9 +1,8 @@
 """How much of a face a mark may take."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, ring
 from dicegen.shapes.body import Body
@@ -11,7 +10,7 @@ from dicegen.shapes.forms import CIRCLE_SIDES, Ball, Form
 from dicegen.shapes.solid import Spot
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Stance:
     """A spot's own coordinates at size 1: the origin in its middle, and y upward."""
 

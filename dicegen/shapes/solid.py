@@ -1,10 +1,11 @@
 """A solid as a die: the ways it can land, and where each result is marked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 import numpy as np
 
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, Indices, unit
 from dicegen.shapes.forms import Form, Polyhedron
@@ -12,7 +13,7 @@ from dicegen.shapes.forms import Form, Polyhedron
 _PARALLEL = 1e-9 - 1
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Spot:
     """A place for one mark, in the plane coordinates of a flat at size 1.
 
@@ -25,7 +26,7 @@ class Spot:
     cuts: Floats = field(default_factory=lambda: np.empty((0, 3)))
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Landing:
     """One way to land: on the flat `rest`, with the result shown at `spots`."""
 
@@ -35,7 +36,7 @@ class Landing:
     spots: tuple[Spot, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Solid:
     """`form` has size 1. `rounding` is the default edge radius as a share of the size.
 

@@ -1,11 +1,11 @@
 """Where to cut a die so that both halves print flat."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, cross, frames, rigid, spiral, unit
 from dicegen.shapes.forms import Ball, Disc, Form, Polyhedron
 from dicegen.supports.bed import STEEPEST_UNSUPPORTED
@@ -18,7 +18,7 @@ _OFF_CENTRE, _FAR_OFF_CENTRE = 0.25, 0.5
 _DIRECTIONS, _OFFSETS = 600, 41
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Cut:
     """The plane `normal . x = offset`, and the indices of the marks that it passes through.
 

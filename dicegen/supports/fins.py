@@ -4,7 +4,7 @@ Fins hold the lower edges. On a face that looks down, the middle of a 0 hangs lo
 that joins it, and would start in mid-air: each such tip gets a pin, which stays out of the mark.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from dicegen.cad.mesh_booleans import primitive_manifold, whole_mesh
 from dicegen.cad.mesh_kernel import engraved_mesh
 from dicegen.cad.survey import components, survey
 from dicegen.core.errors import CannotBeMet, quoted
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, carried, frames, rigid
 from dicegen.supports import props
 from dicegen.supports.islands import island_tips
@@ -32,7 +33,7 @@ _MOST_AT_CORNER, _MOST_TRIES = 6, 8
 _DOWN = np.array([0.0, 0.0, -1.0])
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Supported:
     """`genus` counts the tunnels, as each support closes a loop through the raft."""
 

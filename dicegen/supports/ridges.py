@@ -1,10 +1,10 @@
 """A body's edges and corners as places to hold it."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, ring, unit
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Ball, Disc, Form, Polyhedron
@@ -13,7 +13,7 @@ from dicegen.shapes.forms import Ball, Disc, Form, Polyhedron
 _SAG = 0.15
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Ridge:
     """A straight stretch of an edge's crest. `sides` are the normals of what it divides."""
 

@@ -1,11 +1,10 @@
 """The flats of a mesh's convex hull, and those of them that it can rest on."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from manifold3d import CrossSection
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, cross, frames, unit
 
@@ -19,7 +18,7 @@ _CELL, _NEAR = 0.005, 0.02
 _SKEW = unit([0.31, 0.57, 0.76])
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Flat:
     """One plane of a hull, with the points that lie in it."""
 

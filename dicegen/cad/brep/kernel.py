@@ -3,7 +3,6 @@
 Pockets are joined to their flats by shared edges: booleans would take about 60 times as long.
 """
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,12 +22,13 @@ from dicegen.cad.brep import topology
 from dicegen.cad.brep.bodies import body_solid, primitive_solid
 from dicegen.cad.brep.pockets import filling_solid
 from dicegen.cad.brep.topology import Shape
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.forms import Form
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class BuiltPart:
     """`bare` is the engraved body in its own coordinates, and `placed` the part in the file's.
 

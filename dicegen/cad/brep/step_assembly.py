@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -17,11 +16,12 @@ from dicegen.cad.brep import topology
 from dicegen.cad.brep.step import configure, step_string, step_text
 from dicegen.cad.brep.step_colours import coloured
 from dicegen.cad.brep.topology import Shape
+from dicegen.core.record import record
 
 _USAGE = re.compile(r"(?<=NEXT_ASSEMBLY_USAGE_OCCURRENCE\()\s*'\d+'")
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Component:
     name: str
     shape: Shape

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, dataclass_transform
 
 from dicegen.core.errors import suggest
 
 Reader = Callable[[Any], Any]
+Group = TypeVar("Group")
 
 
 class Unreadable(Exception):
@@ -104,3 +105,9 @@ def _read_switch(value: Any) -> bool:
 
 def _field(declared: Option) -> Any:
     return field(default=None, metadata={"option": declared})
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def option_group(group: type[Group]) -> type[Group]:
+    """Only `Style` and `Settings` are ever built, so a group needs no methods of its own."""
+    return dataclass(frozen=True, kw_only=True, init=False, repr=False, eq=False)(group)

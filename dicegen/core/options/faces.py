@@ -1,11 +1,10 @@
 """Options that change what some faces show, but never what they are worth."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dicegen.core.options.declare import Unreadable, colour_value, file_path, option
+from dicegen.core.options.declare import Unreadable, colour_value, file_path, option, option_group
 
 
 def _logo(value: Any) -> Path | str:
@@ -39,7 +38,7 @@ def _symbol_colours(value: Any) -> tuple[str, ...]:
     return tuple(f"{symbol}={colour}" for symbol, colour in colours.items())
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class FaceOptions:
     """logos and symbols"""
 

@@ -1,7 +1,6 @@
 """Options for what is engraved."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from dicegen.core.options.declare import (
     name,
     number,
     option,
+    option_group,
     switch,
 )
 
@@ -72,7 +72,7 @@ def _offset(value: Any) -> tuple[float, ...]:
     return tuple(map(number(-MAX_SIZE_MM, MAX_SIZE_MM, "mm"), pair))
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class MarkOptions:
     """marks"""
 
@@ -125,7 +125,7 @@ class MarkOptions:
     mark_colour: str | None = option(colour_value, "COLOUR", "the marks' colour")
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class MarkDefaults(MarkOptions):
     """The options above that have a fixed default."""
 

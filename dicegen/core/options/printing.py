@@ -1,9 +1,16 @@
 """Options for the way the dice will be printed."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from dicegen.core.options.declare import Unreadable, choice, lengths, number, option, switch
+from dicegen.core.options.declare import (
+    Unreadable,
+    choice,
+    lengths,
+    number,
+    option,
+    option_group,
+    switch,
+)
 from dicegen.core.options.faces import label_value
 
 DEFAULT_BED = (180.0, 180.0)
@@ -24,7 +31,7 @@ def _copies(value: Any) -> int:
     return int(count)
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class PrintOptions:
     """printing"""
 
@@ -55,7 +62,7 @@ class PrintOptions:
     order: bool | None = switch("also write a zip for a print service", whole_set=True)
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class PrintDefaults(PrintOptions):
     """The options above that have a fixed default."""
 

@@ -1,11 +1,19 @@
 """Options that choose the solid and arrange the faces on it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from dicegen.core.errors import CannotBeMet
 from dicegen.core.limits import MAX_SIZE_MM
-from dicegen.core.options.declare import Unreadable, choice, lengths, name, number, option, switch
+from dicegen.core.options.declare import (
+    Unreadable,
+    choice,
+    lengths,
+    name,
+    number,
+    option,
+    option_group,
+    switch,
+)
 
 
 def _size(value: Any) -> float | tuple[float, ...] | str:
@@ -33,7 +41,7 @@ def size_in_mm(size: float | str | None, usual: float) -> float | None:
     return millimetres
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class SolidOptions:
     """shape"""
 
@@ -80,7 +88,7 @@ class SolidOptions:
     balance: bool | None = switch("vary the marks' depths to put the centre of mass at the centre")
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class SolidDefaults(SolidOptions):
     """The options above that have a fixed default."""
 

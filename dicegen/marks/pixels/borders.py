@@ -45,7 +45,7 @@ def neighbours(values: Indices | Flags, width: int) -> tuple[Indices, Indices]:
 
 
 def borders_of(picture: Picture, patches: Patches) -> Borders:
-    label, count = patches.label.astype(np.intp), patches.count
+    label, count = patches.label.astype(np.intp), patches.labels
     one, other = neighbours(label, picture.pixels.shape[2])
     area = np.bincount(label, minlength=count).astype(float)
     means = np.array([np.bincount(label, channel, count) for channel in patches.pure]) / area
@@ -70,7 +70,14 @@ def borders_of(picture: Picture, patches: Patches) -> Borders:
     length, total, areas = length + length.T, total + total.T, np.bincount(group, area)
     lightness = np.bincount(group, area * looks[0]) / areas
     left_out = area[faint & (means[3] > 8)].sum() > 0.01 * picture.size**2
-    return Borders(group[label], areas, lightness, length, total / np.maximum(length, 1), left_out)
+    return Borders(
+        group[label],
+        areas.astype(float),
+        lightness,
+        length,
+        total / np.maximum(length, 1),
+        left_out,
+    )
 
 
 def engraved_patches(borders: Borders) -> Flags:

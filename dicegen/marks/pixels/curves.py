@@ -5,14 +5,15 @@ once, as numpy is slow to start on each.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dicegen.marks.outline import Contour
 from dicegen.shapes.arrays import Flags, Floats, Indices
 
-Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
+Points = NDArray[Any]
 
 _CORNER = np.radians(28)
 # A side is looked for over twice this many points.

@@ -51,7 +51,9 @@ def traced(ink: Floats, rough: bool) -> tuple[Drawing, list[str]]:
         crowded = np.concatenate([crowded, crossings])
         if not len(crossings):
             drawing = nested(contours)
-            discs = {c: Region(circle.moved(shrink, (0, 0))) for c, circle in exact.items()}
+            discs: dict[object, Region] = {
+                c: Region(circle.moved(shrink, (0, 0))) for c, circle in exact.items()
+            }
             return tuple(r if r.holes else discs.get(r.outer, r) for r in drawing), notes
     # Lines of equal ink never cross.
     plain = areas.filled([loop[:-1] @ shrink for loop in loops], even_odd=True)

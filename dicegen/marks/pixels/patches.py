@@ -18,14 +18,14 @@ _PIXELS_PER_SEED = 120
 
 
 class Patches(NamedTuple):
-    """Pixels in one row after another. The ground's `label` is 0.
+    """Pixels in one row after another. The ground's `label` is 0, and there are `labels` in all.
 
     `pure` is each pixel's colour as it would be if it were not blended with the next patch.
     """
 
     label: NDArray[np.int32]
     pure: Colours
-    count: int
+    labels: int
 
 
 def flat_pixels(pixels: Colours, noise: int) -> Flags:

@@ -1,4 +1,4 @@
-"""The top-level keys of a design that go with its rule: `expression`, `cancel` and `target`."""
+"""A set's rule, from the top-level keys of a design that `rule_writing` describes."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -7,31 +7,18 @@ from fractions import Fraction
 from typing import Any
 
 from dicegen.core.dice import DiceSet, Die
-from dicegen.core.distribution import Distribution, Outcome, as_outcome
+from dicegen.core.distribution import Distribution, as_outcome
 from dicegen.core.errors import BadInput, quoted
-from dicegen.core.expression.formula import Formula, explode_depth, write_formula
+from dicegen.core.expression.formula import Formula
 from dicegen.core.expression.parser import parse_expression, read_explode_depth, standard_die
 from dicegen.core.faces import Face, Kind
 from dicegen.core.rules import Rule, read_rule
-from dicegen.core.rules.symbols import read_cancel, write_cancel
+from dicegen.core.rules.symbols import read_cancel
 from dicegen.core.target import Target
+from dicegen.design.rule_writing import LITERAL
 
 RULE_KEYS = ("rule", "expression", "explode_depth", "cancel", "target")
-_LITERAL = "text:"
 _FRACTION = re.compile(r"[0-9]{1,1300}/[1-9][0-9]{0,1300}")
-
-
-def rule_keys(dice: DiceSet) -> dict[str, Any]:
-    keys: dict[str, Any] = {"rule": dice.rule.value}
-    if dice.formula:
-        keys["expression"] = write_formula(dice.formula)
-        if depth := explode_depth(dice.formula):
-            keys["explode_depth"] = depth
-    if dice.cancel:
-        keys["cancel"] = write_cancel(dice.cancel)
-    if dice.target:
-        keys["target"] = {_key(result): str(chance) for result, chance in dice.target.items()}
-    return keys
 
 
 def ruled_set(name: str, dice: Sequence[Die], top: Mapping[str, Any]) -> DiceSet:
@@ -67,13 +54,6 @@ def _formula(top: Mapping[str, Any]) -> Formula | None:
     return formula
 
 
-def _key(result: Outcome) -> str:
-    is_misread = isinstance(result, str) and (
-        as_outcome(result) != result or result.startswith(_LITERAL)
-    )
-    return f"{_LITERAL}{result}" if is_misread else str(result)
-
-
 def _target(table: Any) -> Distribution:
     if not isinstance(table, dict) or not table:
         raise BadInput(
@@ -87,7 +67,7 @@ def _target(table: Any) -> Distribution:
 
 def _face(key: str) -> Face:
     """Only its result matters. An icon's name, unlike a label, may be of any length."""
-    result = key.removeprefix(_LITERAL) if key.startswith(_LITERAL) else as_outcome(key)
+    result = key.removeprefix(LITERAL) if key.startswith(LITERAL) else as_outcome(key)
     return Face(Kind.ICON, result) if isinstance(result, str) else Face.numeral(result)
 
 
