@@ -9,6 +9,8 @@ import pytest
 import trimesh
 from PIL import Image
 
+from dicegen.simulation.file_rigs import rig_of_file
+
 
 @pytest.fixture
 def simulate(run):
@@ -79,9 +81,13 @@ def test_a_loaded_die_favours_its_face_and_more_so_with_steel(simulate):
 def test_a_manifest_names_a_files_results_and_supplies_its_steel(simulate, run, ending):
     loading = ("--loaded", "HIT", "--insert", "nut", "--strength", 0, "--size", 30)
     run("make", "--faces", "a,b,HIT,d,e,f", *loading, "--format", ending, "-o", "made")
-    report = simulate(f"made/d6.{ending}", "--rolls", 300)
-    assert max(report["counts"], key=report["counts"].get) == "HIT"
-    assert report["shares"]["HIT"] > 0.22
+    report = simulate(f"made/d6.{ending}", "--rolls", 5)
+    (up,) = (way["up"] for way in report["dice"][0]["landings"] if way["result"] == "HIT")
+    rig, _ = rig_of_file(Path(f"made/d6.{ending}"))
+    load = json.loads(Path("made/manifest.json").read_text())["dice"][0]["loaded"]
+    shift = (rig.mass.centre - [0, 0, 15]) @ up
+    assert -shift == pytest.approx(load["centre_of_mass_offset_mm"], abs=0.02)
+    assert shift < -1
 
 
 def test_a_manifest_is_not_trusted_for_a_changed_file(simulate, run):
@@ -151,7 +157,9 @@ def test_a_soft_table_evens_out_a_cuboid(simulate):
     assert on_edge("soft") > on_edge("hard") + 15
 
 
-@pytest.mark.parametrize("words", ["d2 --shape coin", "d50 --shape sphere", "d6 --fins"])
+@pytest.mark.parametrize(
+    "words", ["d2 --shape coin", "d50 --shape sphere", "d6 --fins", "d6 --halves --platform"]
+)
 def test_curved_and_supported_dice_settle(simulate, words):
     report = simulate(*words.split(), "--rolls", 30)
     assert report["unsettled"] == 0

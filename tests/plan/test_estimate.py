@@ -25,10 +25,9 @@ def test_the_estimate_is_near_the_simulation(what, options):
     (facts,) = facts_of(what, **options)
     rolled = dicegen.simulate(what, 500, 1, **options).result
     assert sum(facts["estimated"].values()) == pytest.approx(1, abs=1e-3)
-    assert facts["estimated"] == pytest.approx(
-        {r: rolled.share(r) for r in rolled.counts}, abs=0.06
-    )
-    assert max(abs(rolled.share(r) - 1 / len(rolled.counts)) for r in rolled.counts) > 0.06
+    error = max(abs(rolled.share(r) - facts["estimated"][r]) for r in rolled.counts)
+    if_even = max(abs(rolled.share(r) - 1 / len(rolled.counts)) for r in rolled.counts)
+    assert error < 0.05 < if_even
 
 
 def test_a_load_favours_its_result_and_harms_the_opposite():
