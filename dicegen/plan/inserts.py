@@ -9,6 +9,7 @@ import numpy as np
 
 from dicegen.cad.blueprint import Primitive, Revolved
 from dicegen.core.options.physics import NUTS
+from dicegen.core.record import record
 from dicegen.plan.interior import Interior
 from dicegen.plan.mass import STEEL, Mass
 from dicegen.shapes.arrays import Floats, frames, ring
@@ -75,7 +76,7 @@ class Insert:
         return Revolved(np.array([(0, floor), *outline, (0, roof)]), np.zeros(3), up), points
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Seat:
     """An insert in its pocket. Heights are along `up`, from the middle of the die."""
 

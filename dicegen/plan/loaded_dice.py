@@ -1,7 +1,7 @@
 """Loaded dice: a hidden cavity under one result, and perhaps steel on the other side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -13,6 +13,7 @@ from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, CannotBeMet, quoted
 from dicegen.core.faces import Face
 from dicegen.core.numbers import parse_number
+from dicegen.core.record import record
 from dicegen.plan.cavity import cavity, removed
 from dicegen.plan.die import Plan, lying
 from dicegen.plan.estimate import with_estimate
@@ -35,7 +36,7 @@ _CONFLICTS = {
 _LEAST_GAIN = 0.15
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class _Load:
     """`mass` is that of the finished die, steel and all."""
 

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from dicegen.cad.mesh import Mesh
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, cross
 
 # Grams in a cubic millimetre of PLA and of steel. Only their ratio changes how a die lands.
 PLASTIC, STEEL = 1.24e-3, 7.85e-3
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Mass:
     """`first` and `second` are the sums of m x and of m x xᵀ, so that masses simply add."""
 

@@ -11,6 +11,7 @@ from dicegen.cad.survey import components, survey
 from dicegen.core.errors import BadInput, CannotBeMet, quoted
 from dicegen.core.faces import Face, Kind
 from dicegen.core.limits import MAX_SIDES
+from dicegen.core.mark import Mark
 from dicegen.core.numbers import parse_number
 from dicegen.core.rules import Rule
 from dicegen.formats.manifest_reader import DAMAGE, checksum, damaged, read_manifest
@@ -103,11 +104,14 @@ def _one_shell_spans(mesh: Mesh) -> bool:
     return bool((high - low > 0.99 * np.ptp(mesh.vertices, axis=0)).all(axis=1).any())
 
 
+def _face(listed: dict[str, Any]) -> Face:
+    group = tuple(Mark(Kind(m["kind"]), m["text"], m["dots"]) for m in listed.get("marks", ()))
+    value = parse_number(listed["value"] or "")
+    return Face(Kind(listed["kind"]), listed["text"], value, listed["dots"], group=group)
+
+
 def _faces(entry: dict[str, Any], rule: Rule) -> tuple[Floats, Thrown]:
-    faces = [
-        Face(Kind(face["kind"]), face["text"], parse_number(face["value"] or ""), face["dots"])
-        for face in entry["faces"]
-    ]
+    faces = list(map(_face, entry["faces"]))
     ups = np.array([face["up"] for face in entry["faces"]], dtype=float).reshape(len(faces), 3)
     if not faces or not np.allclose(np.linalg.norm(ups, axis=1), 1, atol=1e-3):
         raise ValueError

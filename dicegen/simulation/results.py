@@ -12,6 +12,7 @@ import numpy as np
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, CannotBeMet, quoted
+from dicegen.core.record import record
 from dicegen.shapes.arrays import Floats, Indices
 from dicegen.simulation import statistics
 from dicegen.simulation.rig import Rig
@@ -41,7 +42,7 @@ class Run:
     jobs: int | str | None
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class RolledDie:
     """`landings` has, for each way to land, its result, what then points up, and its rolls."""
 
@@ -59,7 +60,7 @@ class RolledDie:
         }
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Simulation:
     """`result` counts the set's results under its rule. It is None for dice that are read apart.
 

@@ -1,18 +1,18 @@
 """What is thrown, as far as the table can tell. Lengths are in millimetres."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from dicegen.cad.body_mesh import body_mesh
+from dicegen.core.record import record
 from dicegen.plan.mass import Mass
 from dicegen.shapes.arrays import Floats, carried
 from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.forms import Polyhedron
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Hull:
     """Everything within `radius` of the convex hull of the points.
 
@@ -33,7 +33,7 @@ class Hull:
         return cls(carried(body.faceted.vertices, placement), exact=True)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Piece:
     """A rigid piece. It shows landing i when `ups[i]` points up."""
 
@@ -42,7 +42,7 @@ class Piece:
     ups: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Rig:
     """One die, or `rings` that turn on the axle `base`, whose shaft lies along x.
 

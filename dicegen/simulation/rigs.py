@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -14,6 +13,7 @@ from dicegen.cad.mesh_kernel import filling_mesh
 from dicegen.core.dice import DiceSet
 from dicegen.core.faces import Face
 from dicegen.core.numbers import parse_number
+from dicegen.core.record import record
 from dicegen.core.rules import READINGS, Rule
 from dicegen.core.rules.reading import Reading, is_numeric
 from dicegen.core.style import Style
@@ -31,7 +31,7 @@ REROLL = "reroll"
 _UNPRINTED = Style(fins=False, bumpers=False, blanks=False, order=False, shrinkage=0)
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Thrown:
     """A die that shows `results[i]` on landing i. Each landing is meant to be as likely."""
 

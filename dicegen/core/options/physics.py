@@ -1,9 +1,8 @@
 """Options for dice that are unfair on purpose, or that have moving parts."""
 
-from dataclasses import dataclass
 from typing import Any
 
-from dicegen.core.options.declare import Unreadable, number, option, switch
+from dicegen.core.options.declare import Unreadable, number, option, option_group, switch
 
 # Across the flats and thickness, in mm.
 NUTS = {
@@ -46,7 +45,7 @@ def _insert(value: Any) -> str:
     return f"nut:{size.upper()}"
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class PhysicsOptions:
     """loaded dice, rollers and spinners"""
 
@@ -68,7 +67,7 @@ class PhysicsOptions:
         return bool(self.roller or self.spinner)
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class PhysicsDefaults(PhysicsOptions):
     """The options above that have a fixed default."""
 
