@@ -1,7 +1,9 @@
 """Time edits of a d20 in the studio, from the input event to the drawn dice, in Chromium.
 
-    python benchmarks/studio.py [--rounds 15] [--browser PROGRAM]
+    python benchmarks/studio.py [--rounds 15] [--browser PROGRAM] [--font FILE]
 
+The edits are timed with the bundled font, and again with an uploaded one. The usual upload is a
+system font, which is not drawn for dice and so needs repair.
 No value is typed twice, so no cache holds the answer. The status is 1 if a median misses.
 """
 
@@ -11,11 +13,13 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
 TARGET_MILLISECONDS = 300
+SYSTEM_FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
 QUIET = (
     "--disable-quic --no-first-run --disable-background-networking --disable-component-update "
     "--disable-sync"
@@ -75,19 +79,34 @@ def timed(page: Page, field: str, value: str) -> float:
     return page.evaluate("window.lap")
 
 
+def upload_font(page: Page, font: Path) -> None:
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload font").click()
+    chooser.value.set_files(font)
+    page.locator(".command code", has_text="--font").wait_for(timeout=120_000)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, choices=range(1, 61), metavar="1..60", default=15)
+    parser.add_argument("--rounds", type=int, choices=range(1, 31), metavar="1..30", default=15)
     parser.add_argument("--browser", default="chromium")
+    parser.add_argument("--font", type=Path, default=SYSTEM_FONT)
     arguments = parser.parse_args()
+    if not arguments.font.is_file():
+        sys.exit(f"There is no font {arguments.font}. Give --font.")
     medians = []
     with studio_page(arguments.browser) as page:
         timed(page, "what", "d20")
         page.get_by_role("button", name="d20, face 20:").click()
-        for field, value in EDITS.items():
-            times = [timed(page, field, value(n)) for n in range(arguments.rounds)]
-            medians.append(median(times))
-            print(f"{field:10} median {medians[-1]:4.0f} ms ({min(times):.0f} to {max(times):.0f})")
+        for lap, font in enumerate(["bundled font", arguments.font.name]):
+            if lap:
+                upload_font(page, arguments.font)
+            rounds = range(lap * arguments.rounds, (lap + 1) * arguments.rounds)
+            for field, value in EDITS.items():
+                times = [timed(page, field, value(n)) for n in rounds]
+                medians.append(median(times))
+                spread = f"({min(times):.0f} to {max(times):.0f})"
+                print(f"{font:20} {field:10} median {medians[-1]:4.0f} ms {spread}")
     met = max(medians) < TARGET_MILLISECONDS
     print(f"The target of {TARGET_MILLISECONDS} ms is {'met' if met else 'missed'}.")
     return int(not met)

@@ -5,21 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from dicegen.core.dice import DiceSet
+from dicegen.cad.blueprint import Pocket
 from dicegen.core.distribution import Distribution
 from dicegen.core.face_syntax import write_face
 from dicegen.core.faces import Face, Kind
 from dicegen.export.picture import shown_spots
+from dicegen.export.preview_odds import charts, contests
 from dicegen.parts.built import BuiltDie, BuiltSet
 from dicegen.parts.model import Model
 from dicegen.pictures import html
 from dicegen.pictures.faces import face_view
-from dicegen.pictures.html_scene import chart_bars, face_drawings, mesh_data
+from dicegen.pictures.html_scene import face_drawings, mesh_data
 from dicegen.pictures.render import camera
+from dicegen.plan.die import Plan
+from dicegen.plan.estimate import CAVEAT
 from dicegen.report.explain import rule_in_words
-from dicegen.shapes.arrays import Floats, turn
+from dicegen.shapes.arrays import Floats, greatest_distance, turn
 from dicegen.shapes.body import Edge
 from dicegen.shapes.forms import Polyhedron
+from dicegen.shapes.solid import Spot
 
 
 def page_html(built: BuiltSet) -> str:
@@ -36,22 +40,22 @@ def scene(built: BuiltSet, before: Distribution | None = None) -> dict[str, Any]
     source = built.source
     dice = list(map(_die, built.dice))
     if built.roller:
-        whole = _as_printed(built.roller)
-        objects = [
-            {"name": built.roller.name, "caption": "", "colours": dice[0]["colours"]} | whole
-        ]
+        size = f"{greatest_distance(built.roller.mesh.vertices):.0f} mm across"
+        whole = {"name": built.roller.name, "caption": size, "size": size}
+        objects = [whole | {"colours": dice[0]["colours"]} | _as_printed(built.roller)]
     else:
         objects = [
-            {key: entry[key] for key in ("name", "caption", "colours")} | _in_the_hand(die)
+            {key: entry[key] for key in ("name", "caption", "size", "colours")} | _in_the_hand(die)
             for die, entry in zip(built.dice, dice, strict=True)
         ]
     return {
         "name": source.name,
         "rule": rule_in_words(source),
-        "notes": [*source.notes, *_loading_notes(built)],
+        "notes": [*source.notes, *_unfairness_notes(built)],
         "objects": objects,
         "dice": dice,
-        "charts": _charts(source, before),
+        "charts": charts(source, [die.plan.facts for die in built.dice], before),
+        "contests": contests(source),
     }
 
 
@@ -61,28 +65,51 @@ def face_label(face: Face) -> str:
         return f"{face.dots} pip" + "s" * (face.dots != 1)
     if face.kind is Kind.BLANK:
         return "blank"
-    label = face.text if face.kind in (Kind.TEXT, Kind.ARTWORK) else write_face(face.with_rank(0))
+    label = write_face(face.with_rank(0)) if face.kind in (Kind.NUMERAL, Kind.REROLL) else face.text
     return label + (f" with {face.dots} dot" + "s" * (face.dots != 1) if face.dots else "")
 
 
-def _loading_notes(built: BuiltSet) -> list[str]:
-    loaded = [die.name for die in built.dice if "loaded" in die.plan.facts]
-    if not loaded:
+def _unfairness_notes(built: BuiltSet) -> list[str]:
+    kinds: dict[str, list[str]] = {}
+    for die in built.dice:
+        if "loaded" in die.plan.facts or "estimated" in die.plan.facts:
+            kind = "Loaded" if "loaded" in die.plan.facts else "Uneven"
+            kinds.setdefault(kind, []).append(die.name)
+    if not kinds:
         return []
-    return [f"Loaded: {', '.join(loaded)}. The chart shows the odds without the loading."]
+    which = " ".join(f"{kind}: {', '.join(names)}." for kind, names in kinds.items())
+    bars = "The bars show the odds of the faces, as if each were as likely."
+    return [f"{which} {bars} The blue lines are an estimate of how the dice really land. {CAVEAT}"]
+
+
+def shown_faces(plan: Plan) -> list[tuple[Spot, float, list[Pocket]]]:
+    """For each face as the die lists them: where it is shown, its turn, and its own pockets."""
+    spots, engraving = shown_spots(plan), plan.engraving
+    return [
+        (
+            spots[i],
+            engraving.degrees[i],
+            [p for p in engraving.pockets[i] if p.flat == spots[i].flat],
+        )
+        for i in _landings(plan)
+    ]
 
 
 def _die(built: BuiltDie) -> dict[str, Any]:
     plan = built.plan
-    part, landings = plan.blueprint.parts[0], plan.solid.landings
-    spots = shown_spots(plan)
-    views = [face_view(part, spots[i], plan.engraving.degrees[i]) for i in _landings(built)]
-    size = "×".join(f"{length:g}" for length in np.atleast_1d(plan.engraving.size))
+    part, fine = plan.blueprint.parts[0], plan.engraving.fine_spots
+    views = [
+        face_view(part, spot, degrees, [place.at for place in fine if place.flat == spot.flat])
+        for spot, degrees, _ in shown_faces(plan)
+    ]
+    sizes = plan.pinned.size if isinstance(plan.pinned.size, tuple) else (plan.engraving.size,)
+    size = "×".join(f"{length:g}" for length in sizes) + " mm"
     return {
         "name": built.name,
-        "caption": f"{plan.solid.shape}, {size} mm",
+        "caption": f"{plan.solid.shape}, {size}",
+        "size": size,
         "reading": f"Read {plan.solid.reading}.",
-        "copies": len(landings) // len(views),
+        "copies": len(plan.solid.landings) // len(views),
         "colours": plan.settings.colours,
         "faces": [
             drawing | {"label": face_label(face)}
@@ -91,22 +118,21 @@ def _die(built: BuiltDie) -> dict[str, Any]:
     }
 
 
-def _landings(built: BuiltDie) -> list[int]:
+def _landings(plan: Plan) -> list[int]:
     """A landing for each face, in the order in which the die lists them."""
     showing: dict[Face, list[int]] = {}
-    for index, face in enumerate(built.plan.faces):
+    for index, face in enumerate(plan.faces):
         showing.setdefault(face, []).append(index)
     turns = {face: cycle(indices) for face, indices in showing.items()}
-    return [next(turns[face]) for face in built.plan.die.faces]
+    return [next(turns[face]) for face in plan.die.faces]
 
 
 def _in_the_hand(built: BuiltDie) -> dict[str, Any]:
     """In the body's own coordinates, in which a die stays still while it is edited."""
     plan, part = built.plan, built.plan.blueprint.parts[0]
-    poses, spots = [], shown_spots(plan)
-    for index in _landings(built):
-        spot = spots[index]
-        x, y = turn(plan.engraving.degrees[index]) @ spot.upward
+    poses = []
+    for spot, degrees, _ in shown_faces(plan):
+        x, y = turn(degrees) @ spot.upward
         upright = np.array([[y, -x, 0], [x, y, 0], [0, 0, 1]])
         poses.append(_numbers(upright @ plan.solid.form.frames[spot.flat]))
     mesh = built.model.mesh.placed(np.linalg.inv(plan.blueprint.to_file(part)).astype(float))
@@ -134,14 +160,6 @@ def _as_printed(model: Model) -> dict[str, Any]:
         "home": _numbers(camera(20, 25)),
         "kind": "roller",
     }
-
-
-def _charts(dice: DiceSet, before: Distribution | None) -> list[dict[str, Any]]:
-    """One for the set, or one for each die where they are read apart."""
-    whole = dice.dice[0].distribution if len(dice.dice) == 1 else dice.distribution
-    if whole is not None:
-        return [{"title": "", "bars": chart_bars(whole, before)}]
-    return [{"title": die.name, "bars": chart_bars(die.distribution)} for die in dice.dice]
 
 
 def _numbers(matrix: Floats) -> list[float]:

@@ -25,7 +25,7 @@ _PAGE = """<!doctype html>
 <noscript>Allow JavaScript to see the dice.</noscript>
 <main>
 <div id="stage"></div>
-<section class="odds"><h2>Odds</h2><div id="odds"></div></section>
+<section class="odds"><h2>Odds</h2><div id="contests"></div><div id="odds"></div></section>
 <section class="all-faces"><h2>Faces</h2><div id="faces"></div></section>
 </main>
 <footer>Made with dicegen. Drag a die to turn it, or choose a face to see it.</footer>

@@ -6,13 +6,14 @@ from pathlib import Path
 from dicegen.api.dice import dice as requested
 from dicegen.core.dice import DiceSet
 from dicegen.core.shell import shell_words
-from dicegen.report.command_line import make_arguments
-from dicegen.studio.draft import Draft
-from dicegen.studio.resolving import lines_of, words_of
+from dicegen.report.command_line import make_arguments, with_value
+from dicegen.studio.draft import PIPS, Draft
+from dicegen.studio.resolving import Found, words_of
+from dicegen.studio.source import lines_of
 from dicegen.studio.uploads import with_paths
 
 
-def command_for(draft: Draft, dice: DiceSet) -> tuple[str, str]:
+def command_for(draft: Draft, found: Found, dice: DiceSet) -> tuple[str, str]:
     """The command, in the user's own terms where it can be, and what it needs to run."""
     files: dict[str, Path] = {}
 
@@ -21,26 +22,35 @@ def command_for(draft: Draft, dice: DiceSet) -> tuple[str, str]:
         return Path(path.name)
 
     dice = with_paths(dice, by_name)
-    asked = _request_words(draft)
+    asked = [] if found.may_differ else _request_words(draft, found)
     flags = make_arguments(replace(requested("d6"), style=dice.style))
-    own_options = any(draft.options.get(die.name) for die in dice.dice)
+    own_options = any(map(draft.source.own_options, found.keys))
     words = asked + flags[1:] if asked and flags and not own_options else make_arguments(dice)
     if words is None:
         return "dicegen make design.toml", "Only a design file can say all this: save it first."
-    command = shell_words(["dicegen", "make", *words])
-    return command, f"Run it in a folder that holds {', '.join(files)}." if files else ""
+    hints = [f"Run it in a folder that holds {', '.join(files)}."] if files else []
+    if found.may_differ:
+        hints.append("It lists the faces, as the same search could end with others.")
+    return shell_words(["dicegen", "make", *words]), " ".join(hints)
 
 
-def _request_words(draft: Draft) -> list[str]:
-    if draft.start == "design":
+def _request_words(draft: Draft, found: Found) -> list[str]:
+    source = draft.source
+    if source.text is None or (draft.start == "faces" and source.design):
         return []
-    typed = draft.typed[draft.start]
-    flags = list(draft.request.items())
+    words = words_of(source.text) if draft.start == "what" else []
+    if any(word.startswith("-") for word in words):
+        return []
     if draft.start != "what":
-        values = lines_of(typed) if draft.start == "faces" else [typed]
-        flags[:0] = [(draft.start, value) for value in values]
-    words = words_of(typed) if draft.start == "what" else []
-    for key, value in flags:
-        flag, value = "--" + key.replace("_", "-"), "" if value is True else value.strip()
-        words += [f"{flag}={value}"] if value.startswith("-") else filter(None, [flag, value])
+        for line in lines_of(source.text) if draft.start == "faces" else [source.text.strip()]:
+            words += with_value(f"--{draft.start}", line)
+    flags = {key: getattr(found.request, key) for key in (*source.request, *(source.way or ()))}
+    if "!" in source.text:
+        flags["explode_depth"] = source.request.get("explode_depth")
+    for key, value in (flags | {PIPS: draft.options.get(PIPS)}).items():
+        flag = "--" + key.replace("_", "-")
+        if isinstance(value, list | tuple):
+            value = ",".join(map(str, value))
+        if value:
+            words += [flag] if value is True else with_value(flag, str(value).strip())
     return words

@@ -1,111 +1,200 @@
-"""What the user has typed and chosen, good or bad, and the way back through it."""
+"""What the user has typed and chosen, good or bad."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from dicegen.core.dice import DiceSet
+from dicegen.core.numbers import listed
 from dicegen.core.style import OPTIONS, Style
 from dicegen.core.target import Target
 from dicegen.studio.face_form import FaceForm
+from dicegen.studio.own_faces import text_of, with_edits_applied
+from dicegen.studio.source import Options, Source
 
-_EXAMPLES = {"what": "rpg", "faces": "1,2,2,3,3,4\n1,3,4,5,6,8", "weights": "miss=5,hit=3,crit=1"}
-# These suit any dice, and so outlast a choice from the gallery.
-_LOOKS = ("font", "colour", "mark_colour", "edge", "depth", "profile")
-_MOST_STEPS = 200
+# The studio treats this argument of `dicegen.dice` as an option, which one die can have.
+PIPS = "pips"
+_EXAMPLE_WEIGHTS = Source("miss=5,hit=3,crit=1")
+_PROPORTIONS = ("cut", "length", "cap", "taper")
+# These name a label, or suit only certain dice, and so do not outlast a choice from the gallery.
+_OF_CERTAIN_DICE = (
+    *("shape", *_PROPORTIONS, "layout", PIPS, "logo_on", "symbol_colours", "platform_face"),
+    *("loaded", "strength", "insert", "roller", "spinner"),
+)
+
+
+def is_for_whole_set(key: str) -> bool:
+    return key != PIPS and OPTIONS[key].whole_set
 
 
 @dataclass(frozen=True)
 class Draft:
-    """`start` is the key of `typed` that names the dice, or "design" for those of `design`.
+    """Each tab keeps its own source, and `start` is the one that makes the dice.
 
-    `request` holds further arguments of `dicegen.dice`. `edits` replace faces of `design`, by
-    the positions of die and face. `options` are by the name of a die, or "" for the whole set.
+    `options` are the whole set's. `notice` says what the step to this draft set aside.
     """
 
     start: str = "what"
-    typed: Mapping[str, str] = field(default_factory=_EXAMPLES.copy)
-    design: DiceSet | Target | None = None
-    edits: Mapping[tuple[int, int], FaceForm] = field(default_factory=dict)
-    request: Mapping[str, Any] = field(default_factory=dict)
-    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-
-    @classmethod
-    def opened(cls, design: DiceSet | Target) -> Draft:
-        """A design's styles become options, so that the fields show them."""
-        if not isinstance(design, DiceSet):
-            return cls("design", design=design)
-        options = {die.name: die.style.given() for die in design.dice} | {"": design.style.given()}
-        dice = tuple(replace(die, style=Style()) for die in design.dice)
-        return cls("design", design=replace(design, dice=dice, style=Style()), options=options)
-
-    def restarted(self, start: str, text: str | None = None) -> Draft:
-        """Other dice with the set's options. Nothing that named a result or a die is kept."""
-        typed = self.typed if text is None else {**self.typed, start: text}
-        request = _with(self.request, "without", None) if start == self.start else {}
-        return Draft(start, typed, request=request, options={"": self.options.get("", {})})
-
-    def chosen(self, what: str) -> Draft:
-        looks = {key: value for key, value in self.options.get("", {}).items() if key in _LOOKS}
-        return Draft("what", {**self.typed, "what": what}, options={"": looks})
-
-    def asking(self, key: str, value: Any) -> Draft:
-        return replace(self, request=_with(self.request, key, value))
-
-    def option(self, die: str, key: str) -> Any:
-        return self.options.get("" if OPTIONS[key].whole_set else die, {}).get(key)
-
-    def with_option(self, die: str, key: str, value: Any) -> Draft:
-        """Like a flag, an option for the whole set overrides that of each die."""
-        die = "" if OPTIONS[key].whole_set else die
-        options = {
-            name: own if die else _with(own, key, None) for name, own in self.options.items()
-        }
-        return replace(self, options=options | {die: _with(options.get(die, {}), key, value)})
-
-    def with_face(self, place: tuple[int, int], form: FaceForm) -> Draft:
-        return replace(self, edits={**self.edits, place: form})
-
-    def fixed_as(self, dice: DiceSet) -> Draft:
-        """The dice that were found become the design, whose faces can be edited."""
-        return replace(self, start="design", design=dice, edits={}, request={})
-
-
-@dataclass(frozen=True)
-class History:
-    """Each step is a draft and the field whose edit led to it."""
-
-    steps: tuple[tuple[Draft, str], ...] = field(default_factory=lambda: ((Draft(), ""),))
-    at: int = 0
+    sources: Mapping[str, Source] = field(
+        default_factory=lambda: {"what": Source("rpg"), "weights": _EXAMPLE_WEIGHTS}
+    )
+    options: Options = field(default_factory=dict)
+    name: str = ""
+    notice: str = field(default="", compare=False)
 
     @property
-    def draft(self) -> Draft:
-        return self.steps[self.at][0]
+    def source(self) -> Source:
+        return self.sources[self.start]
 
-    def then(self, draft: Draft, edited: str, *, merge: bool = False) -> History:
-        """`merge` replaces the last step, so that typing a word is undone at once."""
-        steps = (*self.steps[: self.at + (not merge)], (draft, edited))[-_MOST_STEPS:]
-        return History(steps, len(steps) - 1)
+    def changed(self, **changes: Any) -> Draft:
+        """With other values in the source that makes the dice."""
+        return self._started(self.start, replace(self.source, **changes))
 
-    def can_move(self, by: int) -> bool:
-        return 0 <= self.at + by < len(self.steps)
+    def visiting(self, tab: str) -> Draft:
+        """A tab brings back its dice, with any edits of their faces."""
+        if "faces" not in self.sources:
+            return self if tab == "faces" else replace(self, start=tab)
+        return replace(self, start="faces" if self.sources["faces"].origin == tab else tab)
 
-    def moved(self, by: int) -> History:
-        return replace(self, at=self.at + by) if self.can_move(by) else self
+    def typed(self, tab: str, text: str) -> Draft:
+        source = self.sources[tab]
+        if tab == "faces":
+            return self._started(tab, with_edits_applied(source).with_lines(text_of(source), text))
+        draft = self.unedited(tab).changed(text=text, way=None)
+        if tab == "what" and text != source.text and (removed := source.request.get("without")):
+            return draft.asking("without", None)._noting(f"the removal of {removed}")
+        return draft
 
-    def edited_since(self, good: Draft | None) -> list[str]:
-        """The fields that have changed since a draft, the latest first."""
-        fields = []
-        for draft, edited in self.steps[self.at :: -1]:
-            if draft == good:
-                break
-            fields.append(edited)
-        return fields
+    def unedited(self, tab: str) -> Draft:
+        """The tab's own dice. Those with edited faces stay under Faces."""
+        faces = self.sources.get("faces")
+        if faces is None or faces.origin != tab:
+            return replace(self, start=tab)
+        sources = {**self.sources, "faces": replace(faces, origin="")}
+        return replace(self, start=tab, sources=sources, notice="Your edited dice are under Faces.")
+
+    def weighted(self, text: str, odds: Target | None = None) -> Draft:
+        """Other odds for the same results, with the same settings of the solver.
+
+        `odds` are the old ones, whose artwork the text may name.
+        """
+        if self.start == "weights":
+            return self.changed(text=text, way=None)
+        kept = ("without", "sides", "dice", "max_dice", "nearest", "drop_rare", "allow_reroll")
+        request = {key: value for key, value in self.source.request.items() if key in kept}
+        source = Source(text, odds, request=request, own=self.source.own)
+        return self.unedited("weights")._replacing("weights", source)
+
+    def chosen(self, what: str) -> Draft:
+        """A set from the gallery, with every option that suits any dice."""
+        dropped = [key for key in self.options if key in _OF_CERTAIN_DICE]
+        if isinstance(size := self.options.get("size"), tuple) or "x" in str(size).lower():
+            dropped.append("size")
+        before, options = self.sources["what"], _without(self.options, dropped)
+        draft = replace(self.unedited("what"), options=options)._started("what", Source(what))
+        own = ["each die's own options"] if any(before.own.values()) else []
+        return draft._noting(*map(_flag, [*dropped, *before.request]), *own)
+
+    def opened(self, design: DiceSet | Target, *, is_table: bool) -> Draft:
+        """A design file says how its dice look. A table does not, so the options stay."""
+        if isinstance(design, Target):
+            return self.unedited("weights")._replacing("weights", Source(design=design))
+        options = {**self.options} if is_table else {}
+        options |= design.style.given()
+        own = {die.name: die.style.given() for die in design.dice}
+        dice = tuple(replace(die, style=Style()) for die in design.dice)
+        source = Source(design=replace(design, dice=dice, style=Style()), own=own)
+        dropped = [key for key in self.options if key not in options]
+        draft = replace(self, options=options, name=self.name if is_table else "")
+        return draft._replacing("faces", source)._noting(*map(_flag, dropped))
+
+    def fixed_as(self, dice: DiceSet, keys: Sequence[str]) -> Draft:
+        """The dice that were found become the design, whose faces can be edited."""
+        old, names = self.source, dict(zip(keys, (die.name for die in dice.dice), strict=True))
+        source = Source(
+            design=dice,
+            own={names[key]: own for key, own in old.own.items() if key in names},
+            overridden=frozenset((names[k], option) for k, option in old.overridden if k in names),
+            origin=old.origin if self.start == "faces" else self.start,
+        )
+        if self.start == "faces":
+            return self._started("faces", source)
+        return self._replacing("faces", source)
+
+    def with_face(self, place: tuple[int, int], form: FaceForm) -> Draft:
+        return self.changed(edits={**self.source.edits, place: form})
+
+    def asking(self, key: str, value: Any) -> Draft:
+        return self.changed(request=_with(self.source.request, key, value), way=None)
+
+    def option(self, die: str, key: str) -> Any:
+        """What is typed for a die, or with "" for the whole set."""
+        is_own = die and not is_for_whole_set(key)
+        return (self.source.own_options(die) if is_own else self.options).get(key)
+
+    def with_option(self, die: str, key: str, value: Any) -> Draft:
+        """Like a flag, an option for all dice overrides each die's own, until it is cleared."""
+        source = self.source
+        if die and not is_for_whole_set(key):
+            own = {**source.own, die: _with(source.own.get(die, {}), key, value)}
+            return self.changed(own=own, overridden=source.overridden - {(die, key)})
+        draft = replace(self.restored(key), options=_with(self.options, key, value))
+        if key not in draft.options:
+            return draft
+        pairs = {(name, option) for name, own in source.own.items() for option in _tied(key, own)}
+        return draft.changed(overridden=source.overridden | pairs)
+
+    def restored(self, key: str) -> Draft:
+        """Each die's own value of an option holds again."""
+        own = self.source.own
+        pairs = {(name, option) for name in own for option in _tied(key, own[name])}
+        still = {pair for pair in pairs if pair[1] != key and pair[1] in self.options}
+        return self.changed(overridden=self.source.overridden - (pairs - still))
+
+    def applying(self, values: Iterable[tuple[str, Any]], die: str) -> Draft:
+        """Set fields by the names of their flags."""
+        draft = self
+        for key, value in values:
+            if key in OPTIONS or key == PIPS:
+                draft = draft.with_option(die, key, value)
+            else:
+                draft = draft.weighted(value) if key == "weights" else draft.asking(key, value)
+        return draft
+
+    def _started(self, tab: str, source: Source) -> Draft:
+        return replace(self, start=tab, sources={**self.sources, tab: source})
+
+    def _replacing(self, tab: str, source: Source) -> Draft:
+        earlier, draft = self.sources.get(tab), self._started(tab, source)
+        if earlier in (None, source, _EXAMPLE_WEIGHTS):
+            return draft
+        return draft._noting(f"what was under {tab.title()}")
+
+    def _noting(self, *lost: str) -> Draft:
+        words = f"Set aside: {listed(lost)}." if lost else ""
+        return replace(self, notice=f"{self.notice} {words}".strip())
 
 
-def _with(values: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+def _tied(key: str, own: Options) -> list[str]:
+    """The die's options that give way to the set's `key`. Proportions suit only one shape."""
+    tied = [key]
+    if key == "shape":
+        tied += [*_PROPORTIONS, "size"] if "shape" in own else _PROPORTIONS
+    return [option for option in tied if option in own]
+
+
+def _flag(key: str) -> str:
+    """The page words a flag as its field's label."""
+    return "--" + key.replace("_", "-")
+
+
+def _without(values: Options, keys: Sequence[str]) -> dict[str, Any]:
+    return {name: item for name, item in values.items() if name not in keys}
+
+
+def _with(values: Options, key: str, value: Any) -> dict[str, Any]:
     """An empty field leaves the choice to dicegen."""
-    others = {name: item for name, item in values.items() if name != key}
+    others = _without(values, [key])
     return others if value is None or value == "" else others | {key: value}

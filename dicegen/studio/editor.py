@@ -1,15 +1,18 @@
 """One tab's work: its history, the last good dice, and the build that is under way."""
 
 import asyncio
-import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from dicegen.core.dice import DiceSet
-from dicegen.core.errors import DiceError
+from dicegen.core.errors import DiceError, quoted
+from dicegen.core.style import OPTIONS
 from dicegen.studio import jobs
-from dicegen.studio.draft import Draft, History
+from dicegen.studio.advice import Fix, worded
+from dicegen.studio.draft import PIPS, Draft, is_for_whole_set
+from dicegen.studio.history import History
+from dicegen.studio.place import Place, PlacedRefusal
 from dicegen.studio.uploads import Uploads
 from dicegen.studio.workers import Workers
 
@@ -18,39 +21,48 @@ _GRACE_SECONDS = 0.3
 # On the way to 18 lies 1: a refusal waits for the next key.
 _TYPING_PAUSE_SECONDS = 0.45
 _SAME_STEP_SECONDS = 1.5
+_OF_A_WHOLE_FACE = ("face_value", "face_dots")
 
 
 @dataclass(frozen=True)
 class Shown:
-    """The last good dice."""
+    """The last good dice. `cause` is the edit that made them larger than usual, if they are."""
 
     draft: Draft
     preview: jobs.Preview
+    cause: Place | None = None
 
     @property
     def dice(self) -> DiceSet:
-        return self.preview.resolved.dice
+        return self.preview.dice
 
 
 @dataclass(frozen=True)
 class TabState:
-    """All that a reload keeps. `die` is whose options are shown, and `face` is being edited."""
+    """All that a reload keeps.
+
+    `die` is the key of the die whose options are shown. `face` is being edited, and `mark` is one
+    of its marks, or None for all of them. `tab` is the way of saying which dice that was chosen.
+    """
 
     history: History = field(default_factory=History)
     shown: Shown | None = None
     die: str = ""
     face: tuple[int, int] | None = None
+    mark: int | None = 0
+    tab: str = "what"
 
 
 @dataclass(frozen=True)
 class Refusal:
-    """`suspects` are the fields beside which the message could stand, the likeliest first."""
+    """`suspects` are the places at which the message could stand, the likeliest first."""
 
     message: str
-    suspects: tuple[str, ...]
+    fixes: tuple[Fix, ...]
+    suspects: tuple[Place, ...]
 
-    def place(self, fields: Collection[str]) -> str | None:
-        return next((key for key in self.suspects if key in fields), None)
+    def place(self, fields: Collection[str]) -> Place | None:
+        return next((place for place in self.suspects if place.field in fields), None)
 
 
 class Editor:
@@ -61,10 +73,11 @@ class Editor:
         self.workers = workers
         self.uploads = uploads
         self.refusal: Refusal | None = None
+        self.notice = ""
         self.watchers: list[Callable[[], object]] = []
         self.flag_labels: dict[str, str] = {}
         self.on_progress: Callable[[str], object] = lambda _: None
-        self._typed: tuple[object, float] = (None, 0.0)
+        self._typed: tuple[Place | None, float] = (None, 0.0)
         self._edited = asyncio.Event()
         self._settled = asyncio.Event()
 
@@ -76,47 +89,72 @@ class Editor:
     def preview(self) -> jobs.Preview | None:
         return self.state.shown.preview if self.state.shown else None
 
-    def edit(self, draft: Draft, key: str, *, typing: bool = False) -> None:
-        """`key` names the field that was changed."""
+    @property
+    def tab(self) -> str:
+        """The one that was chosen, unless the dice have since come from another."""
+        draft, tab = self.draft, self.state.tab
+        return tab if draft.visiting(tab).start == draft.start else draft.start
+
+    def place_of(self, key: str) -> Place:
+        """Where a field stands now, with the die or the face that is chosen."""
+        if key.startswith("face_"):
+            mark = None if key in _OF_A_WHOLE_FACE else self.state.mark
+            return Place(key, face=self.state.face, mark=mark)
+        is_own = (key in OPTIONS or key == PIPS) and not is_for_whole_set(key)
+        return Place(key, self.state.die if is_own else "")
+
+    def edit(self, draft: Draft, where: str | Place, *, typing: bool = False) -> None:
+        """`where` is the field that was changed."""
+        place = self.place_of(where) if isinstance(where, str) else where
         if draft == self.draft:
+            self.dismiss()
             return
-        place = (key, self.state.die, self.state.face) if typing else None
-        merge = typing and place == self._typed[0]
-        merge &= monotonic() - self._typed[1] < _SAME_STEP_SECONDS
-        self._typed = (place, monotonic())
-        self._go(self.state.history.then(draft, key, merge=merge))
+        goes_on = typing and place == self._typed[0]
+        merge = goes_on and monotonic() - self._typed[1] < _SAME_STEP_SECONDS
+        self._typed = (place if typing else None, monotonic())
+        if draft.notice or not goes_on:
+            self.notice = self.in_words(draft.notice)
+        if self.refusal and place in self.refusal.suspects[:1]:
+            self.refusal = None
+        self._go(self.state.history.then(replace(draft, notice=""), place, merge=merge))
+
+    def apply(self, fix: Fix, die: str) -> None:
+        key = fix.values[0][0]
+        place = replace(self.place_of(key), die=die if key in OPTIONS else "")
+        self.edit(self.draft.applying(fix.values, die), place)
 
     def step(self, by: int) -> None:
         """Undo with -1, and redo with 1."""
         if self.state.history.can_move(by):
-            self._typed = (None, 0.0)
+            self._typed, self.notice, self.refusal = (None, 0.0), "", None
             self._go(self.state.history.moved(by))
 
-    def select(self, die: str, face: tuple[int, int] | None) -> None:
-        self.state = replace(self.state, die=die, face=face)
+    def select(self, die: str, face: tuple[int, int] | None, mark: int | None = 0) -> None:
+        self.state = replace(self.state, die=die, face=face, mark=mark)
         self.announce()
 
-    def refuse(self, error: DiceError, *suspects: str) -> None:
-        self.refusal = Refusal(self.in_words(error), suspects)
+    def visit(self, tab: str) -> Draft:
+        self.state = replace(self.state, tab=tab)
+        return self.draft.visiting(tab)
+
+    def refuse(self, error: DiceError, *suspects: Place) -> None:
+        _, fixes = self.advice(error.remedy)
+        self.refusal = Refusal(self.in_words(error), tuple(fixes), suspects)
         self.announce()
 
     def dismiss(self) -> None:
         """Forget a refusal that left the draft as it was, such as an upload's."""
         if self.is_current:
             self.refusal = None
-            self.announce()
+        self.announce()
+
+    def advice(self, message: str) -> tuple[str, list[Fix]]:
+        """The page has fields and buttons, not flags."""
+        return worded(self.uploads.hidden_in(message), self.flag_labels)
 
     def in_words(self, message: str | DiceError) -> str:
-        """The page has fields, not flags."""
-
-        def field_of(flag: re.Match[str]) -> str:
-            label = self.flag_labels.get(flag[1].replace("-", "_"))
-            return f"“{label}”" if label else flag[0]
-
-        text = self.uploads.hidden_in(str(message))
-        if isinstance(message, DiceError):
-            text = text[0].upper() + text[1:]
-        return re.sub(r"(?<!\S)--([a-z][a-z0-9-]*)", field_of, text)
+        text, _ = self.advice(str(message))
+        return text[0].upper() + text[1:] if isinstance(message, DiceError) else text
 
     @property
     def is_current(self) -> bool:
@@ -156,14 +194,18 @@ class Editor:
 
         started = monotonic()
         self.on_progress("building")
+        # A search is not run again for a change of looks: it is slow, and could end differently.
+        found = self.preview.found if self.preview else None
+        if found and (found.source != draft.source.unstyled or found.start != draft.start):
+            found = None
         job = asyncio.create_task(
-            self.workers.run(jobs.preview, draft, self.uploads, progress=progress)
+            self.workers.run(jobs.preview, draft, found, self.uploads, progress=progress)
         )
         try:
             await self._until_edited(job)
             await asyncio.wait([job], timeout=max(0, started + _GRACE_SECONDS - monotonic()))
             if job.done():
-                self._show(Shown(draft, job.result()))
+                self._show(draft, job.result())
         except DiceError as error:
             pause = self._typed[1] + _TYPING_PAUSE_SECONDS - monotonic() if self._typed[0] else 0
             await self._until_edited(asyncio.create_task(asyncio.sleep(max(0, pause))))
@@ -179,22 +221,42 @@ class Editor:
         finally:
             edited.cancel()
 
-    def _show(self, shown: Shown) -> None:
-        if shown.draft != self.draft:
+    def _show(self, draft: Draft, preview: jobs.Preview) -> None:
+        if draft != self.draft:
             return
-        dice, die, face = shown.dice.dice, self.state.die, self.state.face
-        if len(dice) == 1 or die not in [each.name for each in dice]:
+        before, dice, die, face = (
+            self.state.shown,
+            preview.dice.dice,
+            self.state.die,
+            self.state.face,
+        )
+        if len(dice) == 1 or die not in preview.found.keys:
             die = ""
         if face and not (face[0] < len(dice) and face[1] < len(dice[face[0]].faces)):
             face = None
-        self.state = replace(self.state, shown=shown, die=die, face=face)
+        cause = next(iter(self._edited_places()), None)
+        if before and before.preview.bulk == preview.bulk:
+            cause = before.cause
+        self.state = replace(self.state, shown=Shown(draft, preview, cause), die=die, face=face)
         self.refusal = None
         self.announce()
 
-    def _suspects(self, error: DiceError) -> list[str]:
-        """The field that the library names, if it has changed; else the latest that has."""
+    def _edited_places(self) -> list[Place]:
         shown = self.state.shown
-        edited = self.state.history.edited_since(shown.draft if shown else None)
-        named = [error.field] if error.field else []
-        is_sure = error.field in edited or str(error.field).startswith("face_")
-        return named + edited if is_sure else edited + named
+        return self.state.history.edited_since(shown.draft if shown else None)
+
+    def _suspects(self, error: DiceError) -> list[Place]:
+        """The field that the library names, if it has changed; else the latest that has."""
+        edited = self._edited_places()
+        if isinstance(error, PlacedRefusal):
+            return [error.place, *(place for place in edited if place.face == error.place.face)]
+        if self.refusal and self.refusal.message == self.in_words(error):
+            return list(self.refusal.suspects)
+
+        def is_named(place: Place) -> bool:
+            form = self.draft.source.edits.get(place.face) if place.face else None
+            names = [quoted(mark.name) for mark in form.marks] if form else []
+            return place.field == error.field or any(name in error.problem for name in names)
+
+        named = [self.place_of(error.field)] if error.field else []
+        return sorted(edited, key=is_named, reverse=True) + named

@@ -14,45 +14,96 @@ from dicegen.api.make import make
 from dicegen.core.clock import Progress
 from dicegen.core.colours import die_colours
 from dicegen.core.dice import DiceSet
+from dicegen.core.distribution import Outcome
 from dicegen.core.rules import Rule
+from dicegen.core.target import Target
 from dicegen.export.manifest import DieEntry
 from dicegen.export.preview import scene
 from dicegen.formats.file_names import safe_stem
 from dicegen.formats.manifest_reader import MANIFEST
 from dicegen.parts.pipeline import build_set
 from dicegen.pictures.render import camera, render
+from dicegen.plan.advice import bulk_warning
+from dicegen.plan.die import Plan
+from dicegen.request.choices import Choice, requested_choices
+from dicegen.request.request import Request
 from dicegen.studio.draft import Draft
-from dicegen.studio.resolving import Resolved, resolve
+from dicegen.studio.mark_boxes import face_boxes
+from dicegen.studio.resolving import Found, find, styled
 from dicegen.studio.uploads import Uploads
 
 _THUMBNAIL_PIXELS = 150
 _DICE_IN_THUMBNAIL = 3
+_LEAST_TOP_WEIGHT = 4
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`scene` is JSON for the viewer. `entries` are the manifest's, with `limits` and `colours`."""
+    """`scene` is JSON for the viewer. `entries` are the manifest's, with `limits` and `colours`.
 
-    resolved: Resolved
+    `bulk` says which dice are larger than usual.
+    """
+
+    found: Found
+    dice: DiceSet
     scene: str
     entries: list[dict[str, Any]]
     notes: list[str]
+    bulk: list[str]
 
 
 def warm_up() -> None:
     scene(build_set(requested("d6")))
 
 
-def preview(progress: Progress, draft: Draft, uploads: Uploads) -> Preview:
-    resolved = resolve(draft, uploads, progress)
-    built = build_set(resolved.dice, progress)
+def preview(progress: Progress, draft: Draft, found: Found | None, uploads: Uploads) -> Preview:
+    """`found` is from an earlier preview of the same source, if there is one."""
+    found = found or find(draft, uploads, progress)
+    dice = styled(draft, found, uploads)
+    built = build_set(dice, progress)
     entries = [
         DieEntry.of(die).as_json()
         | {"limits": die.plan.profile, "colours": die.plan.settings.colours}
         for die in built.dice
     ]
-    drawn = scene(built, resolved.before)
-    return Preview(resolved, json.dumps(drawn, separators=(",", ":")), entries, drawn["notes"])
+    drawn = scene(built, found.asked.distribution if found.asked else None)
+    bars = drawn["charts"][0]["bars"]
+    if found.asked and dice.rule is not Rule.SYMBOLS and bars[0]["result"] is not None:
+        weights = {str(result): n for result, n in draggable_weights(found.asked).items()}
+        for bar in bars:
+            bar["weight"] = 0 if bar["removed"] else min(weights.get(bar["result"], 0), 2**52)
+    for die, own in zip(built.dice, drawn["dice"], strict=True):
+        for face, box in zip(own["faces"], face_boxes(die.plan), strict=True):
+            face["ink"] = box
+    bulk = [] if built.roller else _bulk([die.plan for die in built.dice])
+    text = json.dumps(drawn, separators=(",", ":"))
+    return Preview(found, dice, text, entries, drawn["notes"], bulk)
+
+
+def draggable_weights(target: Target) -> dict[Outcome, int]:
+    """Whole numbers that are large enough to leave a few steps below each."""
+    times = -(-_LEAST_TOP_WEIGHT // max(target.weights))
+    return {f.outcome: times * n for f, n in zip(target.faces, target.weights, strict=True)}
+
+
+def ways_to_roll(_: Progress, request: Request) -> list[Choice]:
+    return requested_choices(request)
+
+
+def _bulk(plans: list[Plan]) -> list[str]:
+    grown = [p for p in plans if p.settings.size is None and p.engraving.size > p.solid.usual_size]
+    lines = []
+    if grown:
+        most = max(grown, key=lambda plan: plan.engraving.size / plan.solid.usual_size)
+        sizes = f"from {most.solid.usual_size:g} to {most.engraving.size:g} mm"
+        others = f", and {len(grown) - 1} more in proportion" if len(grown) > 1 else ""
+        lines.append(f"{most.die.name} grew {sizes}{others}, so that the marks fit.")
+    plan = max(plans, key=lambda plan: plan.facts["across_mm"])
+    size, is_given = plan.engraving.size, plan.settings.size is not None
+    warnings = bulk_warning(
+        plan.solid, len(plan.die.faces), size, plan.facts["across_mm"], is_given
+    )
+    return lines + [f"{plan.die.name}: {line.removeprefix('warning: ')}." for line in warnings]
 
 
 def export(_: Progress, dice: DiceSet, format: str, folder: Path) -> list[Path]:
@@ -79,7 +130,7 @@ def thumbnail(_: Progress, what: str) -> bytes:
     few = DiceSet(dice.name, tuple(dice.dice[n] for n in positions), Rule.EACH, dice.style)
     strip = Image.new("RGBA", (_THUMBNAIL_PIXELS * count, _THUMBNAIL_PIXELS))
     for index, die in enumerate(build_set(few).dice):
-        colours = die_colours(die.plan.style, positions[index])
+        colours = (*die_colours(die.plan.style, positions[index]), *die.plan.settings.palette)
         picture = render(die.model.mesh, camera(22, 52), _THUMBNAIL_PIXELS, colours)
         strip.paste(picture, (_THUMBNAIL_PIXELS * index, 0))
     file = io.BytesIO()

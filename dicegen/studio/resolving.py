@@ -2,114 +2,191 @@
 
 import re
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any
 
-from dicegen.api.dice import dice as requested
-from dicegen.core.clock import Progress
+from dicegen.core.clock import Clock, Progress
 from dicegen.core.dice import DiceSet
-from dicegen.core.distribution import Distribution
 from dicegen.core.errors import BadInput, DiceError, quoted, suggest
-from dicegen.core.face_syntax import parse_faces
-from dicegen.core.faces import Face
+from dicegen.core.face_syntax import split_list
 from dicegen.core.named_sets import NAMED_SETS
 from dicegen.core.notation import is_notation
-from dicegen.core.rules import Rule, read_rule
-from dicegen.core.style import Style
-from dicegen.core.target import Target
-from dicegen.studio.draft import Draft
+from dicegen.core.numbers import parse_number
+from dicegen.core.rules import Rule
+from dicegen.core.style import OPTIONS, Style
+from dicegen.core.target import MAX_RESULTS, Target
+from dicegen.design.faces import label
+from dicegen.request.request import Request
+from dicegen.request.resolving import requested_dice
+from dicegen.request.sources import gather
+from dicegen.studio.draft import PIPS, Draft
+from dicegen.studio.face_form import with_decimal_point
+from dicegen.studio.own_faces import own_dice, with_uploads
+from dicegen.studio.place import Place, placed
+from dicegen.studio.source import Options, Source
 from dicegen.studio.uploads import Uploads
+
+SOLVER_KEYS = ("sides", "dice", "max_dice", "nearest", "simplest", "drop_rare", "allow_reroll")
+_NUMERIC = ("MM", "SHARE", "DEGREES", "PERCENT", "FACTOR", "WxD")
+# Some searches get only half of the time limit, and another computer may be slower.
+_SAFE_SHARE_OF_TIME = 0.4
 
 
 @dataclass(frozen=True)
-class Resolved:
-    """`bare` lacks the draft's options. `before` is the odds with no result removed."""
+class Found:
+    """The dice of a source, without options. `keys` has the key of each.
 
-    dice: DiceSet
+    `request` is what was asked of the library. `asked` has the odds before any result was removed.
+    `is_solved` says that the solver had a part, and `may_differ` that its time may have run out.
+    `idle` are the settings that these dice have no use for.
+    """
+
+    start: str
+    source: Source
     bare: DiceSet
-    before: Distribution | None
+    keys: tuple[str, ...]
+    request: Request
+    asked: Target | None
+    is_solved: bool
+    may_differ: bool
+    idle: tuple[str, ...]
 
 
-def resolve(draft: Draft, uploads: Uploads, progress: Progress | None = None) -> Resolved:
+def find(draft: Draft, uploads: Uploads, progress: Progress | None = None) -> Found:
     """This reads no file, and its dice name none but uploads."""
-    source = uploads.vouched(_source(draft), draft.start)
-    bare = requested(source, **draft.request, progress=progress)
-    styled = bare.styled(Style.of(draft.options.get("", {})))
-    dice = (
-        replace(die, style=Style.of(draft.options.get(die.name, {})).over(die.style))
-        for die in styled.dice
+    source = draft.source
+    given = uploads.vouched(_given(draft), draft.start)
+    typed = {key: value for key, value in source.request.items() if key != "explode_depth"}
+    if source.way is not None:
+        typed = {key: typed[key] for key in typed.keys() - {*SOLVER_KEYS, "rule"}} | {**source.way}
+    request = _needed(Request([given], **typed))
+    whole = gather(request)
+    asked = _odds(whole)
+    started = monotonic()
+    bare = requested_dice(request._replace(progress=progress))
+    seconds = monotonic() - started
+    is_solved = isinstance(whole, Target) or request.asks_to_solve or bare.faces != whole.faces
+    has_lines = draft.start == "faces" and source.text is not None
+    has_lines = has_lines and isinstance(given, DiceSet) and given.dice == bare.dice
+    return Found(
+        draft.start,
+        source.unstyled,
+        bare,
+        source.keys if has_lines else tuple(die.name for die in bare.dice),
+        request,
+        asked,
+        is_solved,
+        is_solved and seconds > _SAFE_SHARE_OF_TIME * Clock(request.time_limit).seconds,
+        tuple(key for key, value in typed.items() if value and not getattr(request, key)),
     )
-    before = _odds(source, draft) if "without" in draft.request else None
-    return Resolved(uploads.vouched(replace(styled, dice=tuple(dice)), "font"), bare, before)
+
+
+def styled(draft: Draft, found: Found, uploads: Uploads) -> DiceSet:
+    """The dice with the draft's options and name."""
+    whole = found.bare.styled(_style(draft.options, ""))
+    dice = []
+    for die, key in zip(whole.dice, found.keys, strict=True):
+        own = draft.source.own_options(key)
+        die = replace(die, style=_style(own, key).over(die.style))
+        if own.get(PIPS, draft.options.get(PIPS)):
+            try:
+                die = replace(die, faces=tuple(face.as_pips() for face in die.faces))
+            except DiceError as refusal:
+                raise placed(refusal, Place(PIPS, key if PIPS in own else "")) from None
+        dice.append(die)
+    name = label(draft.name, "the set's name") if draft.name.strip() else whole.name
+    return uploads.vouched(replace(whole, name=name, dice=tuple(dice)), "font")
 
 
 def words_of(what: str) -> list[str]:
     """`d6 + d8` is one sum, and `d6 d8` is two dice."""
-    return re.sub(r"\s*\+\s*", "+", what).split()
+    parts = re.split(r"(\{[^{}]*\})", what.strip())
+    for at in range(0, len(parts), 2):
+        tight = re.sub(r"\s+(?=[-+−*×/)<>=!]|(?:k[hl]?|d[hl]|ro?)[0-9])", "", parts[at])
+        parts[at] = re.sub(r"(?<=[-+−*×/(<>=])\s+", "", tight)
+    return re.findall(r"(?:\{[^{}]*\}|\S)+", "".join(parts))
 
 
-def lines_of(faces: str) -> list[str]:
-    return [line.strip() for line in faces.splitlines() if line.strip()]
-
-
-def _source(draft: Draft) -> DiceSet | Target:
-    if draft.design is not None:
-        return _edited(draft.design, draft) if isinstance(draft.design, DiceSet) else draft.design
-    text = draft.typed[draft.start]
-    if not text.strip():
-        raise BadInput(
-            "no dice are named",
-            "Type some, or choose from the gallery",
-            draft.start,
-            code="bad-value",
-        )
-    if draft.start == "weights":
-        return Target.of(text)
+def _given(draft: Draft) -> DiceSet | Target:
+    source = draft.source
+    if source.text is not None and not source.text.strip():
+        remedy = "Type some, or choose from the gallery"
+        raise BadInput("no dice are named", remedy, draft.start, code="bad-value")
     if draft.start == "faces":
-        rule = Rule.EACH if draft.request.get("rule") == Rule.EACH else None
-        return requested(faces=list(map(parse_faces, lines_of(text))), rule=rule)
-    for word in words_of(text):
-        # The library would take anything with a dot or a slash for a file.
-        known = is_notation(word) or word.lower().replace("_", "-") in NAMED_SETS
-        if not known or not re.fullmatch(r"[\w%+-]+", word):
-            ways = "Write dice like d20 or 2d6, choose from the Gallery, or Open a design file"
+        return own_dice(source)
+    if source.text is None:
+        assert source.design is not None
+        return source.design
+    if draft.start == "weights":
+        target, files = Target.of(source.text), source.files
+        name = source.design.name if isinstance(source.design, Target) else ""
+        return replace(target, faces=tuple(with_uploads(f, files) for f in target.faces), name=name)
+    words = words_of(source.text)
+    for word in words:
+        # The library would take anything else with a dot or a slash for a file.
+        is_path = re.search(r"[/\\]|\.[A-Za-z]", re.sub(r"\{[^{}]*\}", "", word))
+        if is_path or not (is_notation(word) or word.lower().replace("_", "-") in NAMED_SETS):
+            ways = "Write dice like d20, 2d6+1 or 4d6dl1, choose from the Gallery, or Open a file"
             raise BadInput(
                 f"{quoted(word)} is not notation or a named set",
                 suggest(word[:100], NAMED_SETS, ways),
                 "what",
                 code="unknown-name",
             )
-    return requested(*words_of(text))
+    depth = source.request.get("explode_depth") if "!" in source.text else None
+    return gather(Request(words, explode_depth=depth))
 
 
-def _edited(design: DiceSet, draft: Draft) -> DiceSet:
-    rule = read_rule(draft.request.get("rule", design.rule))
-    faces = [list(die.faces) for die in design.dice]
-    for (die, face), form in draft.edits.items():
-        # In a sum, a face must be worth something: a word or a picture keeps the old value.
-        adds = rule is Rule.SUM and len(faces) > 1
-        try:
-            faces[die][face] = form.face(faces[die][face].value if adds else None)
-        except DiceError as refusal:
-            problem = f"on face {face + 1} of {quoted(design.dice[die].name)}, {refusal.problem}"
-            raise BadInput(
-                problem, refusal.remedy, f"face_{refusal.field}", code=refusal.code
-            ) from None
-    dice = (replace(die, faces=tuple(own)) for die, own in zip(design.dice, faces, strict=True))
-    changes: dict[str, Any] = {"dice": tuple(dice)}
-    if _results(faces) != _results([list(own) for own in design.faces]):
-        # The name and the story were of other dice.
-        changes |= {"name": design.name.removesuffix("-edited") + "-edited", "notes": ()}
-    solved = draft.request.keys() - {"rule", "pips"} and rule is Rule.MOST_DOTS
-    return replace(design, rule=design.rule if solved else rule, **changes)
+def _needed(request: Request) -> Request:
+    """Without the settings that these dice have no use for, which the command would refuse."""
+    (given,) = request.what
+    idle: dict[str, Any] = {}
+    if isinstance(given, Target):
+        idle |= {"cancel": (), "pool": None}
+    elif request.chosen_rule is not Rule.SYMBOLS:
+        idle["cancel"] = ()
+    request = request._replace(**idle)
+    if isinstance(request.time_limit, str):
+        request = request._replace(time_limit=with_decimal_point(request.time_limit))
+    odds = _odds(whole := gather(request._replace(cancel=())))
+    if odds and isinstance(request.without, str):
+        request = request._replace(without=_among(request.without, odds))
+    has_one_result = isinstance(whole, Target) or whole.distribution or len(whole.dice) == 1
+    if request.without is None and (request.cancel or not has_one_result):
+        request = request._replace(**{key: Request._field_defaults[key] for key in SOLVER_KEYS})
+    is_solving = isinstance(whole, Target) or request.asks_to_solve
+    return request._replace(
+        allow_reroll=request.allow_reroll and is_solving,
+        drop_rare=request.drop_rare and request.nearest,
+        simplest=request.simplest and not request.nearest,
+    )
 
 
-def _results(dice: list[list[Face]]) -> list[tuple[object, int]]:
-    return [(face.outcome, face.rank_dots) for faces in dice for face in faces]
+def _among(without: str, odds: Target) -> str | None:
+    """A result that an edit has taken away needs no removing."""
+    results = {face.outcome for face in odds.faces}
+    items = [
+        item
+        for item in split_list(without)
+        if {item, parse_number(item)} & results or ".." in item or item.startswith("icon:")
+    ]
+    return ",".join(item.replace(",", "\\,") for item in items) or None
 
 
-def _odds(source: DiceSet | Target, draft: Draft) -> Distribution | None:
+def _odds(source: DiceSet | Target) -> Target | None:
     if isinstance(source, Target):
-        return source.distribution
-    if draft.request.get("rule") == Rule.SUM:
-        source = replace(source, rule=Rule.SUM)
-    return source.dice[0].distribution if len(source.dice) == 1 else source.distribution
+        return source
+    odds = source.dice[0].distribution if len(source.dice) == 1 else None
+    odds = source.distribution or odds
+    return Target.like(source, odds) if odds and len(odds) <= MAX_RESULTS else None
+
+
+def _style(options: Options, die: str) -> Style:
+    def read(key: str, value: Any) -> Any:
+        is_number = isinstance(value, str) and OPTIONS[key].metavar in _NUMERIC
+        return with_decimal_point(value) if is_number else value
+
+    try:
+        return Style.of({key: read(key, value) for key, value in options.items() if key != PIPS})
+    except DiceError as refusal:
+        raise placed(refusal, Place(str(refusal.field), die)) from None

@@ -4,12 +4,12 @@ import asyncio
 from pathlib import Path
 from weakref import WeakValueDictionary
 
-from fastapi import FastAPI, HTTPException
-from fastapi.responses import FileResponse, Response
+from fastapi import FastAPI, HTTPException, Request
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from nicegui import ui
 
 from dicegen.core.errors import DiceError
-from dicegen.marks.bundled import BUNDLED_FONT
+from dicegen.marks.bundled import BUNDLED_FONT, ICON_FONT
 from dicegen.pictures.html import viewer_script, viewer_style
 from dicegen.studio import jobs
 from dicegen.studio.page import studio_page
@@ -19,21 +19,24 @@ from dicegen.studio.uploads import Uploads
 from dicegen.studio.workers import Workers
 
 _ASSETS = Path(__file__).parent / "assets"
+_BYTES = "application/octet-stream"
 
 
 def site(workers: Workers, folder: Path) -> FastAPI:
     """`folder` is private. No address leads to a file by its path."""
     api = FastAPI(openapi_url=None)
     uploads, shelf = Uploads(folder / "uploads"), Shelf(folder / "downloads")
-    script, style, logo = (
+    *scripts, style, logo = (
         (_ASSETS / name).read_text(encoding="utf-8")
-        for name in ("studio.js", "studio.css", "logo.svg")
+        for name in ("files.js", "pad.js", "studio.js", "studio.css", "logo.svg")
     )
+    script = "\n".join(scripts)
     assets = {
         "studio.js": (f"(() => {{\n{viewer_script()}\n{script}}})();".encode(), "text/javascript"),
         "studio.css": ((viewer_style() + style).encode(), "text/css"),
         "logo.svg": (logo.encode(), "image/svg+xml"),
         "title.ttf": (BUNDLED_FONT.read_bytes(), "font/ttf"),
+        "icons.ttf": (ICON_FONT.read_bytes(), "font/ttf"),
     }
     thumbnails: dict[str, bytes] = {}
     drawing = asyncio.Lock()
@@ -60,9 +63,24 @@ def site(workers: Workers, folder: Path) -> FastAPI:
 
     @api.get("/files/{token}")
     async def download(token: str) -> FileResponse:
-        if (path := shelf.files.get(token)) is None:
+        if token not in shelf.files:
             raise HTTPException(404)
-        return FileResponse(path, filename=path.name, media_type="application/octet-stream")
+        path, name = shelf.files[token]
+        return FileResponse(path, filename=name, media_type=_BYTES)
+
+    @api.put("/uploads/{name}")
+    async def receive(name: str, request: Request) -> Response:
+        try:
+            return JSONResponse(uploads.key_of(uploads.keep(name, await request.body())))
+        except DiceError as refusal:
+            return PlainTextResponse(str(refusal), 413)
+
+    @api.get("/uploads/{digest}/{name}")
+    async def upload(digest: str, name: str) -> FileResponse:
+        """For the browser to keep a copy. Only one who has had the file knows its digest."""
+        if (path := uploads.find(f"{digest}/{name}")) is None:
+            raise HTTPException(404)
+        return FileResponse(path, filename=path.name, media_type=_BYTES)
 
     @ui.page("/")
     async def page() -> None:

@@ -3,7 +3,7 @@
 import io
 import re
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from pathlib import Path, PurePosixPath
@@ -12,16 +12,22 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import BadInput, quoted
+from dicegen.core.face_syntax import parse_face
 from dicegen.core.faces import Face
+from dicegen.core.numbers import listed
 from dicegen.core.style import Style
 from dicegen.core.target import Target
-from dicegen.design.read import design_from_bytes, read_design
+from dicegen.design.read import read_design
+from dicegen.design.write import DESIGN
 from dicegen.formats.file_names import safe_stem
 
 MAX_UPLOAD_BYTES = 32_000_000
 MAX_STORED_BYTES = 500_000_000
-DESIGN_ENDINGS = (".toml", ".json", ".csv", ".tsv")
-ASSET_ENDINGS = (".ttf", ".otf", ".woff2", ".woff", ".ttc", ".svg")
+TABLE_ENDINGS = (".csv", ".tsv")
+DESIGN_ENDINGS = (".toml", ".json", *TABLE_ENDINGS)
+ARTWORK_ENDINGS = (".svg", ".svgz", ".png", ".jpg", ".jpeg")
+FONT_ENDINGS = (".ttf", ".otf", ".woff2", ".woff", ".ttc")
+ASSET_ENDINGS = (*FONT_ENDINGS, *ARTWORK_ENDINGS)
 _MOST_ZIPPED_FILES = 2000
 
 Design = TypeVar("Design", bound=DiceSet | Target)
@@ -50,6 +56,13 @@ class Uploads:
             path.write_bytes(content)
         return path
 
+    def key_of(self, path: Path) -> str:
+        """It depends on the name and the content alone, and so outlasts the server."""
+        return f"{path.parent.name}/{path.name}"
+
+    def find(self, key: str) -> Path | None:
+        return next((path for path in self.folder.glob("*/*") if self.key_of(path) == key), None)
+
     def vouched(self, design: Design, field: str) -> Design:
         """Refuse dice that name any file but an upload, before anything can read it."""
 
@@ -65,43 +78,56 @@ class Uploads:
 
         return with_paths(design, own)
 
-    def open_design(self, files: Mapping[str, bytes]) -> DiceSet | Target:
+    def open_design(
+        self, files: Mapping[str, bytes], encoding: str | None = None
+    ) -> DiceSet | Target:
         """From a design file and any fonts and artwork that came with it, loose or in a zip."""
-        sent: dict[str, bytes] = {}
-        for name, content in files.items():
-            sent |= _unzipped(name, content) if name.lower().endswith(".zip") else {name: content}
-        sent = {_last_part(name).name: content for name, content in sent.items()}
-        designs = [name for name in sent if name.lower().endswith(DESIGN_ENDINGS)]
-        designs = ["design.toml"] if "design.toml" in designs else designs
+        sent = unpacked(files)
+        designs = design_names(sent)
         if len(designs) != 1:
             raise BadInput(
                 f"found {len(designs) or 'no'} design files in {quoted(', '.join(files))}",
                 "Open one TOML, JSON or CSV file, with any font or artwork that it names",
                 code="bad-file",
             )
-        content = sent.pop(designs[0])
-        if not sent:
-            try:
-                return design_from_bytes(content, designs[0])
-            except BadInput as refusal:
-                if refusal.code != "names-other-files":
-                    raise
+        missing: dict[str, None] = {}
 
         def companion(path: Path) -> Path:
-            if path.name not in sent:
-                raise BadInput(
-                    f"the design names {quoted(path.name)}, and the studio reads no file by name",
-                    "Select that file together with the design, or open a zip of both",
-                    code="names-other-files",
-                )
-            return self.keep(path.name, sent[path.name])
+            alike = [name for name in sent if _last_part(name).name == path.name]
+            if not alike:
+                missing[quoted(path.name)] = None
+                return path
+            # Of files with one name, the one in a folder of the right name.
+            name = max(alike, key=lambda name: PurePosixPath(name).parent.name == path.parent.name)
+            return self.keep(path.name, sent[name])
 
         # Reading a design opens none of the files that it names.
-        return with_paths(read_design(self.keep(designs[0], content)), companion)
+        design = read_design(self.keep(designs[0], sent[designs[0]]), encoding)
+        design = with_paths(design, companion)
+        if missing:
+            raise BadInput(
+                f"the design names {listed(missing)}, and the studio reads no file by name",
+                "Choose the folder that holds the files, or open them now",
+                code="names-other-files",
+            )
+        return design
 
     def hidden_in(self, text: str) -> str:
         """The text with each upload under its bare name."""
         return re.sub(rf"{re.escape(str(self.folder))}[/\\][0-9a-f]{{16}}[/\\]", "", text)
+
+
+def unpacked(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    sent: dict[str, bytes] = {}
+    for name, content in files.items():
+        sent |= _unzipped(name, content) if name.lower().endswith(".zip") else {name: content}
+    return {name.replace("\\", "/"): content for name, content in sent.items()}
+
+
+def design_names(names: Iterable[str]) -> list[str]:
+    """A folder from `make` also holds a manifest, and perhaps an earlier design."""
+    designs = [name for name in names if name.lower().endswith(DESIGN_ENDINGS)]
+    return [name for name in designs if _last_part(name).name == DESIGN] or designs
 
 
 def _last_part(name: str) -> PurePosixPath:
@@ -145,6 +171,13 @@ def with_paths(design: Design, change: Callable[[Path], Path]) -> Design:
         return change(old) if isinstance(old, Path) else old
 
     def style(old: Style) -> Style:
+        if isinstance(old.logo, str) and any(mark.svg for mark in parse_face(old.logo).marks):
+            raise BadInput(
+                f"the studio does not read files by name, as in the logo {quoted(old.logo)}",
+                "Upload the artwork as the logo instead",
+                "logo",
+                code="names-other-files",
+            )
         return Style(**value(old.given()))
 
     changed: Any

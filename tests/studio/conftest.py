@@ -1,69 +1,84 @@
-import subprocess
-import sys
-
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.studio.driver import PATIENCE_MILLISECONDS, Studio
+from tests.studio.driver import PATIENCE_MILLISECONDS, Studio, running
 
+SIZE = {"width": 1200, "height": 760}
 QUIET = (
     "--disable-quic --no-first-run --disable-background-networking --disable-component-update "
-    "--disable-sync"
+    "--disable-sync --disable-gpu-compositing"
 )
 
 
 @pytest.fixture(scope="package")
 def address(tmp_path_factory):
-    """Of a running studio, which must end cleanly, having logged no error and left nothing."""
-    folder = tmp_path_factory.mktemp("studio")
-    command = [sys.executable, "-m", "dicegen", "studio", "--port", "0", "--no-browser"]
-    with (
-        (folder / "log").open("w") as log,
-        subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True
-        ) as server,
-    ):
-        try:
-            first = server.stdout.readline()
-            assert "http://127.0.0.1:" in first, (folder / "log").read_text()
-            yield first.split()[-1]
-        finally:
-            server.terminate()
-    logged = (folder / "log").read_text().splitlines()
-    assert [line for line in logged if not line.endswith(" not found")] == []
-    assert [path.name for path in folder.iterdir()] == ["log"]
+    with running(tmp_path_factory.mktemp("studio")) as address:
+        yield address
 
 
 @pytest.fixture(scope="package")
-def browser(program):
-    path = program("chromium", "chromium-browser", "google-chrome")
+def playwright():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET.split())
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright, program):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with playwright.chromium.launch(executable_path=path, args=QUIET.split()) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def window(browser):
+    """The tests share it and its first tab, as a new one costs seconds."""
+    with browser.new_context(viewport=SIZE, reduced_motion="reduce") as window:
+        window.set_default_timeout(PATIENCE_MILLISECONDS)
+        window.new_page()
+        yield window
 
 
 @pytest.fixture
-def context(browser):
-    """A browser window. No script in it may fail."""
+def context(window):
+    """The window, with one blank tab. No script in it may fail."""
     failures = []
-    size = {"width": 1200, "height": 760}
-    with browser.new_context(viewport=size, reduced_motion="reduce") as window:
-        window.set_default_timeout(PATIENCE_MILLISECONDS)
-        window.on("weberror", lambda failure: failures.append(failure.error))
-        yield window
+
+    def failed(failure):
+        failures.append(failure.error)
+
+    window.on("weberror", failed)
+    yield window
+    window.remove_listener("weberror", failed)
+    first, *others = window.pages
+    for page in others:
+        page.close()
+    first.unroute_all()
+    first.goto("about:blank")
+    first.set_viewport_size(SIZE)
     assert failures == []
 
 
 @pytest.fixture
-def new_tab(context, address):
-    """Opens the studio, which may ask no other server for anything."""
-    asked = []
-    context.on("request", lambda request: asked.append(request.url))
+def asked(context):
+    """The address of every request."""
+    addresses = []
 
-    def opened():
-        studio = Studio(context.new_page())
-        studio.page.goto(address)
-        studio.says("rpg")
-        return studio
+    def note(request):
+        addresses.append(request.url)
+
+    context.on("request", note)
+    yield addresses
+    context.remove_listener("request", note)
+
+
+@pytest.fixture
+def new_tab(context, address, asked):
+    """Opens the studio, which may ask no other server for anything."""
+
+    def opened(what="d6"):
+        first = context.pages[0]
+        page = first if first.url == "about:blank" else context.new_page()
+        return Studio.opened(page, address, what)
 
     yield opened
     assert [url for url in asked if not url.startswith((address, "blob:", "data:"))] == []

@@ -2,7 +2,6 @@
 
 import io
 import re
-import shlex
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -10,12 +9,7 @@ from fontTools.ttLib import TTFont
 from playwright.sync_api import expect
 
 from dicegen.marks.bundled import BUNDLED_FONT
-from tests.studio.driver import MARKUP, TRIANGLE, assert_drawn, pixels, upload
-
-
-def made(run, command, name):
-    assert run(*shlex.split(command)[1:], "--format", "stl", "-o", "made").status == 0
-    return Path("made", name).read_bytes()
+from tests.studio.driver import MARKUP, TRIANGLE, assert_drawn, made, pixels, upload
 
 
 def test_two_dice_without_seven_are_those_of_the_command(studio, run):
@@ -70,6 +64,7 @@ def test_every_format_downloads_with_the_chosen_options(studio, run):
     assert studio.download("stl", "d4.stl") == made(run, command, "d4.stl")
 
     starts = {"step": b"ISO-10303", "3mf": b"PK", "glb": b"glTF", "png": b"\x89PNG", "html": b"<!"}
+    starts["pdf"] = b"%PDF"
     studio.button("Download").click()
 
     def fetched(format, name):
@@ -77,7 +72,7 @@ def test_every_format_downloads_with_the_chosen_options(studio, run):
         return studio.saved(studio.page.locator(f"a[download='{name}']"))[1]
 
     for format, start in starts.items():
-        assert fetched(format, f"d4.{format}").startswith(start)
+        assert fetched(format, "card.pdf" if format == "pdf" else f"d4.{format}").startswith(start)
     assert b"\nf " in fetched("obj", "d4.obj")
     order = ZipFile(io.BytesIO(fetched("order", "order.zip")))
     (model,) = [name for name in order.namelist() if name.endswith(".stl")]
@@ -149,7 +144,7 @@ def test_markup_in_a_label_or_a_name_is_shown_as_text(studio):
     design = f"format = 1\nname = '{MARKUP}'\n[[dice]]\nname = '{MARKUP}'\nfaces = [1, 2]"
     studio.send("Open a design file", upload("design.toml", design.encode()))
     studio.shows(f"{MARKUP} cube")
-    expect(page.locator(".set-name")).to_have_text(MARKUP)
+    expect(studio.field("name")).to_have_attribute("placeholder", MARKUP)
     for number in (1, 2):
         studio.face(MARKUP, number).click()
         expect(page.locator(".face h2")).to_have_text(f"Face {number} of {MARKUP}")

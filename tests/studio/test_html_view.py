@@ -1,21 +1,21 @@
 """The HTML file and the notebook's view, with the network off."""
 
+import json
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 import dicegen
-from tests.studio.driver import MARKUP, assert_drawn, pixels
+from tests.studio.driver import MARKUP, assert_drawn, count_of_colour, pixels
 
 
 @pytest.fixture
-def page(context):
+def page(context, asked):
     """It may ask for nothing but the one file."""
-    asked = []
     context.set_offline(True)
-    context.on("request", lambda request: asked.append(request.url))
-    yield context.new_page()
+    yield context.pages[0]
+    context.set_offline(False)
     assert len([url for url in asked if not url.startswith("data:")]) <= 1
 
 
@@ -62,9 +62,39 @@ def test_markup_in_the_file_is_shown_as_text(page, run):
     expect(page.locator("b")).to_have_count(1)
 
 
-def test_the_file_of_a_loaded_die_does_not_pass_it_off_as_fair(page, run):
-    opened(page, run, "d6", "--loaded", "6")
-    expect(page.locator("header")).to_contain_text("Loaded: d6. The chart shows the odds without")
+def test_the_file_shows_the_odds_as_figures_without_hovering(page, run):
+    page.set_viewport_size({"width": 360, "height": 700})
+    opened(page, run, "--faces", "hit,hit,hit,miss,miss,crit")
+    rows = ["hit 1/2 = 50.00%", "miss 1/3 = 33.33%", "crit 1/6 = 16.67%"]
+    assert [" ".join(row.split()) for row in page.locator("tbody tr").all_inner_texts()] == rows
+    expect(page.get_by_role("cell", name="1/3 = 33.33%")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize(
+    ("options", "kind"), [("--loaded 6", "Loaded"), ("--shape cuboid --size 12x16x30", "Uneven")]
+)
+def test_the_file_of_an_unfair_die_has_an_estimate_that_is_marked_as_one(page, run, options, kind):
+    opened(page, run, "d6", *options.split())
+    expect(page.locator("header")).to_contain_text(f"{kind}: d6.")
+    expect(page.locator("header")).to_contain_text("an estimate of how the dice really land")
+    expect(page.locator(".bars u.estimate")).to_have_count(6)
+    (die,) = json.loads(Path("made/manifest.json").read_text())["dice"]
+    shown = page.locator("tbody td:last-child").all_inner_texts()
+    percentages = [float(text.removeprefix("about ").removesuffix("%")) for text in shown]
+    assert percentages == pytest.approx([100 * p for p in die["estimated"].values()], abs=0.5)
+    assert max(percentages) > 18
+
+
+def test_each_mark_has_its_own_colour_on_the_die_and_on_its_face(page, run):
+    faces = ",".join(6 * ["icon:heart+icon:water"])
+    colours = ["--colour", "black", "--symbol-colours", "heart=#ff0000,water=#0000ff"]
+    opened(page, run, "--faces", faces, *colours)
+    assert count_of_colour(pixels(page), 0) > 500 < count_of_colour(pixels(page), 2)
+    assert count_of_colour(pixels(page), 1) == 0
+    for colour in ("#ff0000", "#0000ff"):
+        expect(page.locator(f".tiles path[fill='{colour}']")).to_have_count(6)
+    expect(page.locator("figcaption b")).to_have_text(["heart", "water"])
 
 
 def test_a_set_and_a_die_show_themselves_in_a_notebook(page):

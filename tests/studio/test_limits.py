@@ -58,7 +58,9 @@ def test_a_request_must_state_a_length_within_the_limit(address):
     assert status(address, "/", {"Transfer-Encoding": "chunked"}, "POST") == 411
 
 
-@pytest.mark.parametrize("path", ["/assets/..%2Fsite.py", "/files/log", "/gallery/d7.png"])
+@pytest.mark.parametrize(
+    "path", ["/assets/..%2Fsite.py", "/files/log", "/gallery/d7.png", "/uploads/0/log"]
+)
 def test_an_address_that_the_page_was_not_given_leads_nowhere(address, path):
     assert status(address, path, {}) == 404
 
@@ -74,8 +76,13 @@ def test_files_are_taken_only_as_uploads_of_a_fit_kind_and_size(studio, tmp_path
     expect(studio.error("open")).to_contain_text("names 'private.svg', and the studio reads no")
     studio.field("what").fill(str(design))
     expect(studio.error("what")).to_contain_text("is not notation or a named set")
+    studio.field("what").fill(f"d{{1,svg:{picture}}}")
+    expect(studio.error("what")).to_contain_text("does not read files by name")
+    for style in (f"logo = '{picture}'", "font = 'DejaVu Sans'", "logo = 'icon:star+svg:a.svg'"):
+        studio.open("design.toml", f"[style]\n{style}\n[[dice]]\nfaces = [1, 2]")
+        expect(studio.error("open")).to_contain_text(style[-6:])
+        expect(studio.error("open")).to_contain_text("by name")
     studio.button("Faces").click()
-    studio.shows("d6-1", "d6-2")
     studio.field("faces").fill(f"1,svg:{picture}")
     expect(studio.error("faces")).to_contain_text("does not read files by name")
 
@@ -85,7 +92,7 @@ def test_files_are_taken_only_as_uploads_of_a_fit_kind_and_size(studio, tmp_path
     expect(studio.error("font")).to_contain_text("over 32 MB")
     studio.send("Upload font", picture)
     expect(studio.error("font")).to_contain_text("Choose one of .ttf")
-    studio.shows("d6-1", "d6-2")
+    studio.shows("d6 cube")
 
     studio.send("Open a design file", upload("design.toml", naming), upload(picture.name, TRIANGLE))
     studio.shows("d2 ")

@@ -65,7 +65,7 @@ def test_a_slow_build_shows_progress_holds_up_no_tab_and_is_superseded(studio, n
     studio.field("what").fill(SLOW)
     expect(studio.progress).to_have_text(re.compile(r"Building d20-\d+ \(\d+ of 100\)"))
     studio.button("Roll").click()
-    expect(studio.page.locator("[data-view=result]")).to_contain_text("d12: ")
+    expect(studio.page.locator("[data-view=result]")).to_have_text(re.compile("^[1-6]$"))
     other.start("d4")
     studio.start("d8")
     studio.shows("d8 octahedron")

@@ -17,6 +17,13 @@ function drawing(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+// The first cell of each row is its heading.
+function table(heads, rows) {
+  const line = (cells, tagAt) => element("tr", {}, ...cells.map((cell, at) => element(tagAt(at), {}, cell)));
+  const body = rows.map((row) => line(row, (at) => (at ? "td" : "th")));
+  return element("table", {}, element("thead", {}, line(heads, () => "th")), element("tbody", {}, ...body));
+}
+
 // Makes a row of buttons one stop for the Tab key, within which the arrow keys move.
 function roving(group) {
   const buttons = [...group.querySelectorAll("button")];

@@ -1,13 +1,22 @@
 // Every face of every die, laid flat. Choosing one calls `choose(die, face)`.
 
-function faceDrawing({ box, outline, flat, marks }, [body, paint]) {
+// In hundredths of a millimetre.
+const RING_RADIUS = 70;
+
+function faceDrawing({ box, outline, flat, marks, fine }, colours) {
+  const rings = [];
+  for (const [x, y] of fine) {
+    // Rings that overlap would hide the mark. The narrowest places come first.
+    if (rings.every(([u, v]) => Math.hypot(x - u, y - v) > 2.5 * RING_RADIUS)) rings.push([x, y]);
+  }
   return drawing(
     "svg",
     { viewBox: box.join(" "), "aria-hidden": true },
-    drawing("path", { d: outline, fill: body }),
+    drawing("path", { d: outline, fill: colours[0] }),
     drawing("path", { d: outline, fill: "#000", opacity: 0.28 }),
-    drawing("path", { d: flat, fill: body }),
-    drawing("path", { d: marks, fill: paint, "fill-rule": "evenodd" }),
+    drawing("path", { d: flat, fill: colours[0] }),
+    ...marks.map(([d, material]) => drawing("path", { d, fill: colours[material] })),
+    ...rings.map(([cx, cy]) => drawing("circle", { class: "fine", cx, cy, r: RING_RADIUS })),
   );
 }
 
@@ -44,10 +53,11 @@ class FaceSheet {
       ),
     );
     const repeated = copies > 1 ? `, each face ${copies === 2 ? "twice" : `${copies} times`}` : "";
+    const ringed = faces.some(({ fine }) => fine.length) ? " Ringed detail may be too fine to print." : "";
     return element(
       "div",
       { class: "die" },
-      element("h3", {}, name, element("span", {}, `${caption}${repeated}. ${reading}`)),
+      element("h3", {}, name, element("span", {}, `${caption}${repeated}. ${reading}${ringed}`)),
       roving(element("div", { class: "tiles", role: "group", "aria-label": name }, ...tiles)),
     );
   }

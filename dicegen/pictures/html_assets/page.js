@@ -10,3 +10,4 @@ const sheet = new FaceSheet(document.getElementById("faces"), (die, face) => {
 stage.show(scene.objects);
 sheet.show(scene.dice);
 new OddsChart(document.getElementById("odds")).show(scene.charts);
+showContests(document.getElementById("contests"), scene.contests);

@@ -73,7 +73,8 @@ class Painter {
     const buffer = gl.createBuffer();
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
     gl.bufferData(gl.ARRAY_BUFFER, data, gl.STATIC_DRAW);
-    return { buffer, radius, corners: data.length / CORNER_FLOATS };
+    const [flat, curved, ...painted] = mesh.runs;
+    return { buffer, radius, runs: [flat + curved, ...painted] };
   }
 
   release({ buffer }) {
@@ -97,8 +98,12 @@ class Painter {
       const place = [x / width - 0.5, 0.5 - y / height, reach / width, reach / height];
       gl.uniform4fv(uniforms.place, place.map((share) => 2 * share));
       gl.uniform3fv(uniforms.body, linear(colours[0]));
-      gl.uniform3fv(uniforms.paint, linear(colours[1]));
-      gl.drawArrays(gl.TRIANGLES, 0, loaded.corners);
+      let first = 0;
+      loaded.runs.forEach((triangles, material) => {
+        gl.uniform3fv(uniforms.paint, linear(colours[material]));
+        gl.drawArrays(gl.TRIANGLES, first, 3 * triangles);
+        first += 3 * triangles;
+      });
     }
   }
 }

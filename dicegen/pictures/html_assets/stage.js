@@ -31,7 +31,7 @@ class Stage {
     const before = this.dice;
     this.dice = objects.map((object) => {
       const old = before.find(({ name, kind }) => name === object.name && kind === object.kind);
-      const same = ["vertices", "triangles"].every((key) => old?.mesh[key] === object.mesh[key]);
+      const same = ["vertices", "triangles", "runs"].every((key) => `${old?.mesh[key]}` === `${object.mesh[key]}`);
       const loaded = same ? old.loaded : this.painter.load(object.mesh);
       const pose = old?.turned ? (old.motion?.to ?? old.pose) : this.home(object);
       return { ...object, loaded, pose, turned: old?.turned };
@@ -162,6 +162,7 @@ class Stage {
     const count = this.dice.length;
     const roomy = (width * height) / count > 16000;
     const caption = roomy ? CAPTION_PIXELS : count > 30 ? 0 : CAPTION_PIXELS / 2;
+    this.backdrop.classList.toggle("tight", !roomy);
     const margin = Math.min(28, height / 16);
     const cellFor = (columns) =>
       Math.min((width - margin) / columns, (height - 2 * margin) / Math.ceil(count / columns) - caption);
@@ -181,7 +182,8 @@ class Stage {
       die.y = (height - caption) / 2 + (row - (rows - 1) / 2) * rise;
       die.reach = die.loaded.radius * scale;
       const at = (down, wide) => `left:${die.x}px;top:${die.y + down}px;width:${wide}px`;
-      const words = [element("b", {}, die.name), roomy ? element("span", {}, die.caption) : ""];
+      const fits = roomy && pitch > 6.5 * die.caption.length;
+      const words = [element("b", {}, die.name), element("span", {}, fits ? die.caption : die.size)];
       return [
         element("div", { class: "shadow", style: at(0.74 * die.reach, 2.3 * die.reach) }),
         caption ? element("div", { class: "caption", style: at(largest * scale, pitch) }, ...words) : "",

@@ -7,20 +7,19 @@ async function appeared(find) {
   return find();
 }
 
+let dice = [];
 let chosen = null;
 let rolling = null;
 const drawn = {};
 
 const views = appeared(() => part("stage")).then(() => ({
   stage: new Stage(part("stage")),
-  chart: new OddsChart(part("odds"), (result) => emitEvent("toggle_result", result)),
-  sheet: new FaceSheet(part("faces"), async (die, face) => {
-    emitEvent("choose_face", { die, face });
-    const panel = await appeared(() => document.querySelector("section.face:not(.hidden)"));
-    const typed = matchMedia("(pointer: fine)").matches && panel.querySelector(".field:not(.hidden) input[type=text]");
-    (typed || panel.querySelector("[aria-pressed=true]")).focus({ preventScroll: true });
-    panel.scrollIntoView({ block: "nearest" });
+  pad: new Pad(part("pad")),
+  chart: new OddsChart(part("odds"), {
+    toggle: (result) => emitEvent("toggle_result", result),
+    weigh: (result, weight) => emitEvent("weigh_result", { result, weight }),
   }),
+  sheet: new FaceSheet(part("faces"), (die, face) => emitEvent("choose_face", { die, face })),
 }));
 
 // Whether this part of the scene differs from what is drawn.
@@ -36,22 +35,44 @@ function forgetRoll() {
 }
 
 window.studio = {
+  ...files,
+
   async show(scene, face) {
     const { stage, sheet, chart } = await views;
     forgetRoll();
+    dice = scene.dice;
     stage.show(scene.objects);
     if (isNew("dice", scene.dice)) sheet.show(scene.dice);
     if (isNew("charts", scene.charts)) chart.show(scene.charts);
+    if (isNew("contests", scene.contests)) showContests(part("contests"), scene.contests);
     document.title = `${scene.name} · dicegen studio`;
     studio.mark(face);
   },
 
   async mark(face) {
-    const { stage, sheet } = await views;
+    const { stage, sheet, pad } = await views;
+    const die = face && dice[face[0]];
+    pad.show(die?.faces[face[1]] ?? null, die?.colours);
     chosen = sheet.mark(...(face ?? [])) ?? null;
     if (!face) return;
     forgetRoll();
     stage.turnTo(...face);
+  },
+
+  async handles(marks) {
+    const { pad } = await views;
+    pad.marks = marks;
+    pad.show();
+  },
+
+  // The server calls this once it has sent the face's fields, so that it is their text that is selected.
+  async enterFace() {
+    const panel = await appeared(() => document.querySelector("section.face:not(.hidden)"));
+    await Vue.nextTick();
+    const typed = matchMedia("(pointer: fine)").matches && panel.querySelector(".wide:not(.hidden) input[type=text]");
+    (typed || panel.querySelector(".field:not(.hidden) [aria-pressed=true]"))?.focus({ preventScroll: true });
+    if (typed) typed.select();
+    panel.scrollIntoView({ block: "nearest" });
   },
 
   leaveFace() {

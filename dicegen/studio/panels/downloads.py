@@ -22,11 +22,12 @@ from dicegen.studio.widgets import attributes, box, dialog, text
 _USES = {
     "stl": "For any slicer or print service",
     "step": "Exact solids, for CAD",
-    "3mf": "A laid-out plate; two colours with Inlay",
+    "3mf": "A laid-out plate; in colours with Inlay",
     "obj": "For modelling programs",
     "glb": "In colour, for games and the web",
     "png": "A picture of every face",
     "html": "A 3D preview to share",
+    "pdf": "A rule card for the box",
     "order": "Models, counts and notes for a print service",
 }
 _KEPT_FOLDERS = 12
@@ -36,7 +37,7 @@ class Shelf:
     """The latest downloads of all tabs. A file's address is a token that cannot be guessed."""
 
     def __init__(self, folder: Path) -> None:
-        self.files: dict[str, Path] = {}
+        self.files: dict[str, tuple[Path, str]] = {}
         self._folder = folder
         self._folders: list[Path] = []
 
@@ -45,13 +46,15 @@ class Shelf:
         if len(self._folders) > _KEPT_FOLDERS:
             old = self._folders.pop(0)
             shutil.rmtree(old, ignore_errors=True)
-            self.files = {key: path for key, path in self.files.items() if old not in path.parents}
+            self.files = {
+                key: file for key, file in self.files.items() if old not in file[0].parents
+            }
         self._folders[-1].mkdir(parents=True)
         return self._folders[-1]
 
-    def address(self, path: Path) -> str:
+    def address(self, path: Path, name: str) -> str:
         token = secrets.token_urlsafe(16)
-        self.files[token] = path
+        self.files[token] = (path, name)
         return f"/files/{token}"
 
 
@@ -74,7 +77,8 @@ def download_dialog(editor: Editor, shelf: Shelf) -> Callable[[], object]:
         else:
             with links:
                 for path in paths:
-                    _link(path, shelf.address(path), whole=path is paths[0])
+                    name = _named(editor, path.name)
+                    _link(path, name, shelf.address(path, name), whole=path is paths[0])
         status.set_text("")
 
     def choose(format: str | None) -> None:
@@ -106,11 +110,18 @@ def download_dialog(editor: Editor, shelf: Shelf) -> Callable[[], object]:
     return window.open
 
 
-def _link(path: Path, address: str, *, whole: bool) -> None:
+def _named(editor: Editor, file: str) -> str:
+    """A name that the user gave the set stands before that of each file."""
+    shown = editor.state.shown
+    stem = safe_stem(shown.dice.name) if shown and shown.draft.name.strip() else ""
+    return f"{stem}-{file}" if stem and not file.startswith((f"{stem}-", f"{stem}.")) else file
+
+
+def _link(path: Path, name: str, address: str, *, whole: bool) -> None:
     size = path.stat().st_size
-    with attributes(box("whole" if whole else "", "a"), href=address, download=path.name):
+    with attributes(box("whole" if whole else "", "a"), href=address, download=name):
         ui.icon("download")
-        text("b", path.name)
+        text("b", name)
         words = f"{size / 10**6:.1f} MB" if size >= 10**6 else f"{-(-size // 1000)} kB"
         text("span", f"everything, {words}" if whole else words)
 
@@ -124,7 +135,7 @@ async def save_design(editor: Editor) -> None:
     if not editor.is_current:
         ui.notify("Saved the last good dice, without the change that could not be built.")
     if len(files) == 1:
-        ui.download.content(files["design.toml"], "design.toml")
+        ui.download.content(files["design.toml"], _named(editor, "design.toml"))
         return
     zipped = io.BytesIO()
     with ZipFile(zipped, "w") as archive:

@@ -1,20 +1,26 @@
-"""Editing one face."""
+"""Editing one face, and each of its marks."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from dicegen.core.dice import DiceSet
-from dicegen.studio.draft import Draft
-from dicegen.studio.editor import Editor
-from dicegen.studio.face_form import CONTENT, FaceForm
+from dicegen.core.limits import MAX_MARKS, MAX_PIPS
+from dicegen.studio.face_form import ADJUSTMENTS, CONTENT, NO_WORTH, FaceForm, MarkForm
+from dicegen.studio.face_selection import FaceSelection
 from dicegen.studio.form import Field, Form
+from dicegen.studio.panels.icons import IconPicker
+from dicegen.studio.panels.pad import pad_panel
+from dicegen.studio.remarks import Action, Remark
+from dicegen.studio.uploads import ARTWORK_ENDINGS
 from dicegen.studio.widgets import attributes, box, button, folded, text
 
 # The label, the hint and the unit of each field that is typed in.
 _TYPED = {
     "text": ("Label", "7, HIT or ♠", ""),
-    "pips": ("Pips", "0 to 9", ""),
-    "value": ("Worth", "auto", ""),
+    "pips": ("Pips", f"0 to {MAX_PIPS}", ""),
+    "icon": ("Icon", "sword", ""),
+    "colour": ("Colour", "as the die", ""),
     "dots": ("Rank dots", "0", ""),
     "scale": ("Scale", "1", "×"),
     "rotation": ("Rotation", "0", "°"),
@@ -24,33 +30,14 @@ _TYPED = {
 }
 
 
-def face_panel(form: Form) -> None:
+def face_panel(form: Form, pick_icon: IconPicker) -> None:
     editor = form.editor
-
-    def field(key: str, label: str, hint: str = "") -> Field:
-        def write(value: Any) -> Draft:
-            place = editor.state.face
-            if place is None:
-                return editor.draft
-            return _editable(editor).with_face(place, replace(_current(editor), **{key: value}))
-
-        def applies() -> bool:
-            return editor.state.face is not None and key in ("kind", *_current(editor).applying)
-
-        return Field(
-            f"face_{key}",
-            label,
-            lambda: getattr(_current(editor), key),
-            write,
-            lambda: hint,
-            applies,
-            wide=key in ("kind", "text", "svg"),
-        )
+    chosen = FaceSelection(editor)
 
     def typed(*keys: str) -> None:
         for key in keys:
             label, hint, unit = _TYPED[key]
-            form.text(field(key, label, hint), unit)
+            form.text(_field(chosen, key, label, hint), unit)
 
     def show() -> None:
         place = editor.state.face
@@ -62,36 +49,124 @@ def face_panel(form: Form) -> None:
         with box("heading"):
             title = text("h2", "")
             button("Done", "check").on("click", js_handler="() => studio.leaveFace()")
+        _mark_chips(chosen)
         with box("fields"):
-            kind = replace(field("kind", ""), help="What the face shows")
+            kind = replace(_field(chosen, "kind", ""), help="What the face shows")
             form.segments(kind, {name: name.title() for name in CONTENT})
             typed("text", "pips")
-            form.upload(field("svg", "Artwork", "An SVG file"), ".svg")
-            typed("value", "dots")
+            icon = _field(chosen, "icon", *_TYPED["icon"][:2])
+            with form.text(icon).add_slot("append"):
+                find = button("Find", name="Find an icon")
+            find.on_click(lambda: pick_icon(lambda name: editor.edit(icon.write(name), icon.key)))
+            artwork = _field(chosen, "svg", "Artwork", "SVG, PNG or JPEG")
+            form.upload(artwork, ", ".join(ARTWORK_ENDINGS))
+            pad_panel(chosen)
+            colour = _field(chosen, "colour", *_TYPED["colour"][:2])
+            form.colour(colour, chosen.colour)
+            form.text(_worth(chosen))
+            typed("dots")
         with folded("Adjust the mark"):
             typed("scale", "rotation", "right", "up", "depth")
     whole.on("keydown.esc", js_handler="() => studio.leaveFace()")
     editor.watchers.append(show)
 
 
-def _editable(editor: Editor) -> Draft:
-    """The draft, with the faces on screen as its design."""
-    draft, shown = editor.draft, editor.state.shown
-    assert shown is not None
-    as_given = isinstance(draft.design, DiceSet) and not draft.request.keys() - {"rule"}
-    if as_given and draft.design is not None and _sides(draft.design) == _sides(shown.dice):
-        return draft
-    return draft.fixed_as(shown.preview.resolved.bare)
+def _field(chosen: FaceSelection, key: str, label: str, hint: str = "") -> Field:
+    def read() -> Any:
+        face = chosen.form
+        if key in ADJUSTMENTS:
+            return getattr(face.adjustments(chosen.mark), key)
+        return getattr(face if key in ("value", "dots") else face.marks[chosen.mark or 0], key)
+
+    def changed(value: Any) -> FaceForm:
+        face = chosen.form
+        if key in ADJUSTMENTS:
+            return face.adjusting(chosen.mark, **{key: value})
+        if key in ("value", "dots"):
+            return replace(face, **{key: value})
+        if key == "kind" and value == "blank":
+            return replace(face.with_marks([replace(face.marks[0], kind="blank")]), value="")
+        return face.with_mark(chosen.mark or 0, **{key: value})
+
+    def applies() -> bool:
+        if chosen.editor.state.face is None:
+            return False
+        face, mark = chosen.form, chosen.mark
+        if key in ADJUSTMENTS:
+            return face.marks[0].kind != "blank"
+        if key in ("value", "dots"):
+            return key in face.outcome_fields
+        return mark is not None and key in ("kind", CONTENT[face.marks[mark].kind])
+
+    return Field(
+        f"face_{key}",
+        label,
+        read,
+        lambda value: chosen.draft_with(changed(value)),
+        lambda: hint,
+        applies,
+        wide=key in ("kind", "text", "pips", "icon", "svg"),
+    )
 
 
-def _sides(design: Any) -> list[tuple[str, int]]:
-    return [(die.name, len(die.faces)) for die in design.dice]
+def _worth(chosen: FaceSelection) -> Field:
+    field = _field(chosen, "value", "Worth")
+
+    def hint() -> str:
+        face = chosen.shown
+        return "auto" if face is None else NO_WORTH if face.value is None else str(face.value)
+
+    def forget() -> None:
+        chosen.editor.edit(field.write(NO_WORTH), field.key)
+
+    def remarks() -> Iterator[Remark]:
+        face = chosen.shown
+        is_hidden = face and face.value is not None and all(m.number is None for m in face.marks)
+        if face and face.marks and is_hidden and not chosen.form.value:
+            yield Remark(f"It counts as {face.value}.", (Action("Count it as a symbol", forget),))
+
+    return replace(field, hint=hint, remarks=remarks)
 
 
-def _current(editor: Editor) -> FaceForm:
-    place = editor.state.face
-    if place is None:
-        return FaceForm("blank")
-    draft = _editable(editor)
-    assert isinstance(draft.design, DiceSet)
-    return draft.edits.get(place) or FaceForm.of(draft.design.dice[place[0]].faces[place[1]])
+def _mark_chips(chosen: FaceSelection) -> None:
+    """A button for each of several marks, and those that add and remove one."""
+    editor, row = chosen.editor, box("chips")
+    drawn: object = None
+
+    def select(mark: int | None) -> None:
+        editor.select(editor.state.die, editor.state.face, mark)
+
+    def add() -> None:
+        face = chosen.form.with_another(MarkForm("icon"))
+        draft = chosen.draft_with(face)
+        select(len(face.marks) - 1)
+        editor.edit(draft, "face_icon")
+
+    def remove() -> None:
+        others = [mark for at, mark in enumerate(chosen.form.marks) if at != chosen.mark]
+        draft = chosen.draft_with(chosen.form.with_marks(others))
+        select(0)
+        editor.edit(draft, "face_kind")
+
+    def chip(words: str, act: Callable[[], None], *, pressed: bool | None = None) -> None:
+        made = button(words).on_click(act)
+        if pressed is not None:
+            attributes(made, aria_pressed=str(pressed).lower())
+
+    def show() -> None:
+        nonlocal drawn
+        names = [mark.name for mark in chosen.form.marks]
+        state = (names, chosen.mark) if len(names) > 1 else None
+        if state == drawn and row.default_slot.children:
+            return
+        drawn = state
+        with row.clear():
+            if len(names) > 1:
+                for at, name in [*enumerate(names), (None, "Whole face")]:
+                    chip(name, partial(select, at), pressed=at == chosen.mark)
+            if len(names) < MAX_MARKS:
+                chip("Add a mark", add)
+            if len(names) > 1 and chosen.mark is not None:
+                chip("Remove this mark", remove)
+
+    editor.watchers.append(show)

@@ -1,28 +1,28 @@
-"""What is known of the dice on screen: their odds, their rule, their checks and their command."""
+"""What is known of the dice on screen: their rule, their checks and their command."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from dicegen.plan.advice import HANDY_MM
 from dicegen.report.explain import rule_in_words
 from dicegen.studio.command import command_for
-from dicegen.studio.form import Field, Form
-from dicegen.studio.widgets import attributes, box, button, section, text
+from dicegen.studio.editor import Editor
+from dicegen.studio.jobs import Preview
+from dicegen.studio.remarks import Remark, Remarks, advised
+from dicegen.studio.widgets import box, button, section, text
 
 _MOST_NOTES = 12
 # Changing any element makes the browser go over them all, which the dice should not wait for.
 _AFTER_THE_DICE_SECONDS = 0.06
 
 
-def report_panel(form: Form) -> None:
-    editor = form.editor
-    with section("Odds", "odds"), form.slot(Field("chart", "", str, lambda _: editor.draft)):
-        attributes(box(), data_view="odds")
+def report_panel(editor: Editor) -> None:
     with section("How to read them", "reading"):
-        rule, story = text("p", "", "rule"), text("p", "", "hint")
+        rule, story = text("p", "", "rule"), Remarks("story")
     with section("Checks", "checks"):
-        lines = [text("p", "", "passed") for _ in range(4)]
-        notes = text("p", "", "notes")
+        lines = [text("p", "") for _ in range(5)]
+        notes = Remarks("notes")
     with section("The same from a terminal", "command"):
         with box("line"):
             command = text("code", "")
@@ -35,51 +35,56 @@ def report_panel(form: Form) -> None:
         nonlocal reported
         if (shown := editor.state.shown) is None or shown is reported or rule.is_deleted:
             return
-        reported, entries = shown, shown.preview.entries
+        reported, preview = shown, shown.preview
         rule.set_text(rule_in_words(shown.dice))
-        story.set_text(" ".join(shown.preview.notes))
-        for line, words in zip(lines, check_lines(entries), strict=True):
-            line.set_text(words)
-        notes.set_text(editor.in_words("\n".join(_notes(entries))))
-        for label, words in zip(
-            (command, needs), command_for(shown.draft, shown.dice), strict=True
-        ):
-            label.set_text(words)
+        story.show(advised(editor, note) for note in preview.notes)
+        checks = list(check_lines(preview.entries))
+        for at, line in enumerate(lines):
+            words, passed = checks[at] if at < len(checks) else ("", True)
+            line.classes(replace="passed" if passed else "doubtful").set_text(words)
+        notes.show(_notes(editor, preview))
+        typed, hint = command_for(shown.draft, preview.found, shown.dice)
+        command.set_text(typed)
+        needs.set_text(hint)
 
     loop = asyncio.get_running_loop()
     editor.watchers.append(lambda: loop.call_later(_AFTER_THE_DICE_SECONDS, show))
 
 
-def check_lines(entries: Sequence[dict[str, Any]]) -> list[str]:
-    """Dice are shown only once they pass. Each figure is that of the die nearest to failing."""
+def check_lines(entries: Sequence[dict[str, Any]]) -> Iterator[tuple[str, bool]]:
+    """Each with whether all is well. A figure is that of the die nearest to failing."""
 
     def of(entry: dict[str, Any]) -> str:
         return f" ({entry['name']})" if len(entries) > 1 else ""
 
+    widest = max(entries, key=lambda entry: entry.get("across_mm", 0))
+    if across := widest.get("across_mm"):
+        yield f"{across:.1f} mm across{of(widest)}", across <= HANDY_MM
     volume = sum(entry["volume_mm3"] for entry in entries) / 1000
-    lines = [f"Watertight, with every mark inside its face; {volume:.1f}\xa0cm³ in all", "", ""]
+    yield f"Watertight, with every mark inside its face; {volume:.1f}\xa0cm³ in all", True
     if marked := [entry for entry in entries if entry["narrowest_mm"] is not None]:
         fine = min(marked, key=lambda entry: entry["narrowest_mm"] - entry["limits"].width)
-        lines[1] = (
+        words = (
             f"Finest stroke or gap {fine['narrowest_mm']:.2f} mm{of(fine)}; "
             f"the {fine['profile']} profile needs {fine['limits'].width:g}"
         )
-        shallow = min(marked, key=lambda entry: entry["depth_mm"] - entry["limits"].depth)
-        lines[2] = f"Engraved {shallow['depth_mm']:g} mm deep; it needs {shallow['limits'].depth:g}"
-    fair = [entry for entry in entries if "loaded" not in entry]
-    worst = max(fair, key=lambda entry: entry["centre_of_mass_offset_mm"], default=None)
-    if worst is None:
-        return [*lines, ""]
-    offset = worst["centre_of_mass_offset_mm"]
-    return [*lines, f"Centre of mass {offset:.3f} mm from the centre{of(worst)}"]
+        yield words, all(entry.get("meets_profile", True) for entry in marked)
+        least = min(marked, key=lambda entry: entry["depth_mm"] - entry["limits"].depth)
+        yield f"Engraved {least['depth_mm']:g} mm deep; it needs {least['limits'].depth:g}", True
+    if fair := [entry for entry in entries if "loaded" not in entry]:
+        worst = max(fair, key=lambda entry: entry["centre_of_mass_offset_mm"])
+        offset = worst["centre_of_mass_offset_mm"]
+        yield f"Centre of mass {offset:.3f} mm from the centre{of(worst)}", True
 
 
-def _notes(entries: Sequence[dict[str, Any]]) -> list[str]:
-    """A note that several dice share stands once."""
-    owners: dict[str, list[str]] = {}
-    for entry in entries:
+def _notes(editor: Editor, preview: Preview) -> Iterator[Remark]:
+    """A note that several dice share stands once. Advice on one of several is for that die."""
+    owners: dict[str, dict[str, str]] = {}
+    for key, entry in zip(preview.found.keys, preview.entries, strict=True):
         for note in entry["notes"]:
-            owners.setdefault(note, []).append(entry["name"])
-    lines = [f"{', '.join(names)}: {note}" for note, names in owners.items()]
-    more = len(lines) - _MOST_NOTES
-    return lines[:_MOST_NOTES] + [f"{more} more notes are in card.txt"] * (more > 0)
+            owners.setdefault(note, {})[key] = entry["name"]
+    for note, dice in list(owners.items())[:_MOST_NOTES]:
+        die = next(iter(dice)) if len(dice) == 1 < len(preview.entries) else ""
+        yield advised(editor, f"{', '.join(dice.values())}: {note}", die, warns=True)
+    if (more := len(owners) - _MOST_NOTES) > 0:
+        yield Remark(f"{more} more notes are in card.txt")

@@ -1,17 +1,20 @@
-"""The dice in 3D, their faces and their chart, which the browser draws; and rolling them."""
+"""The dice in 3D and their faces, which the browser draws; and rolling them."""
 
 import json
+from collections.abc import Iterator
 from secrets import choice
 from typing import Any
 
 from nicegui import events, ui
 
 from dicegen.core.errors import DiceError
-from dicegen.core.face_syntax import split_list
 from dicegen.core.rolling import roll
+from dicegen.core.rules import Rule
 from dicegen.export.preview import face_label
 from dicegen.studio.editor import Editor, Shown
 from dicegen.studio.form import Form
+from dicegen.studio.place import Place
+from dicegen.studio.remarks import Action, Remark, Remarks, buttons_for
 from dicegen.studio.widgets import attributes, box, button, section, text
 
 
@@ -24,12 +27,12 @@ def view_panel(form: Form) -> None:
     with attributes(box("view", "section"), aria_label="The dice in 3D"):
         attributes(box(), data_view="stage")
         attributes(box(), data_view="progress", role="status")
-        with box("stale") as stale:
-            why = attributes(text("span", ""), role="alert")
-            button("Undo").on_click(lambda: editor.step(-1))
         with box("actions"):
+            bulk = text("p", "", "bulk")
             attributes(box(), data_view="result", role="status")
             button("Roll", "casino", main=True).on_click(lambda: call("roll", _roll(editor)))
+        news = Remarks("news")
+        attributes(news.whole, role="status")
     with section("Faces", "all-faces"):
         text("p", "Click a face to edit it.", "hint aside")
         attributes(box(), data_view="faces")
@@ -44,13 +47,37 @@ def view_panel(form: Form) -> None:
         elif face != marked:
             call("mark", face)
         drawn, marked = shown, face
-        stale.set_visibility(editor.refusal is not None and not editor.is_current)
-        why.set_text(f"{form.unplaced} These are the last good dice.".strip())
+        lines = shown.preview.bulk if shown else []
+        bulk.set_text(" ".join(line.partition(". Try")[0] for line in lines))
+        news.show(_news(form))
 
     editor.watchers.append(show)
     editor.on_progress = lambda words: call("progress", words)
     ui.on("choose_face", lambda event: _choose_face(editor, event))
-    ui.on("toggle_result", lambda event: _toggle(editor, str(event.args)))
+
+
+def _news(form: Form) -> Iterator[Remark]:
+    """What a step set aside, and an error whose field is not on screen."""
+    editor, refusal = form.editor, form.editor.refusal
+    undo = Action("Undo", lambda: editor.step(-1))
+
+    def forget() -> None:
+        editor.notice = ""
+        editor.announce()
+
+    def go_to(place: Place) -> None:
+        editor.select(editor.state.die if place.face else place.die, place.face, place.mark)
+
+    if refusal and not editor.is_current:
+        words, actions, place = "These are the last good dice.", [undo], form.elsewhere
+        if not form.is_placed:
+            words = f"{refusal.message} {words}"
+            actions[:0] = buttons_for(editor, refusal.fixes, place.die if place else "")
+        if place:
+            actions.insert(0, Action("Show me", lambda: go_to(place)))
+        yield Remark(words, tuple(actions), warns=True, subject=place)
+    elif editor.notice:
+        yield Remark(editor.notice, (undo, Action("OK", forget)))
 
 
 def _choose_face(editor: Editor, event: events.GenericEventArguments) -> None:
@@ -58,20 +85,8 @@ def _choose_face(editor: Editor, event: events.GenericEventArguments) -> None:
     die, face = event.args["die"], event.args["face"]
     exists = die in range(len(dice)) and face in range(len(dice[die].faces))
     editor.select(editor.state.die, (die, face) if exists else None)
-
-
-def _toggle(editor: Editor, result: str) -> None:
-    written = editor.draft.request.get("without", "")
-    removed = list(filter(None, split_list(written)))
-    shown = editor.state.shown
-    if shown and written == shown.draft.request.get("without"):
-        # These are spelled as the chart spells them, even if a run such as 6..8 was typed.
-        before, now = shown.preview.resolved.before, shown.dice.distribution
-        removed = [str(each) for each in before or () if now and each not in now.counts]
-    removed = [each for each in removed if each != result] + [result] * (result not in removed)
-    listed = ",".join(each.replace(",", "\\,") for each in removed)
-    editor.select(editor.state.die, None)
-    editor.edit(editor.draft.asking("without", listed), "chart")
+    if exists:
+        ui.run_javascript("studio.enterFace()")
 
 
 def _roll(editor: Editor) -> dict[str, Any]:
@@ -83,18 +98,19 @@ def _roll(editor: Editor) -> dict[str, Any]:
         ((faces, result),) = roll(dice)
     except DiceError as refusal:
         return {"faces": [], "result": "", "detail": editor.in_words(refusal)}
+    # A die that explodes adds faces after those of the first throw.
     places = [
         choice([index for index, own in enumerate(die.faces) if own == face])
-        for die, face in zip(dice.dice, faces, strict=True)
+        for die, face in zip(dice.dice, faces, strict=False)
     ]
     labels = list(map(face_label, faces))
     if len(faces) == 1:
-        detail = labels[0] * (labels[0] != str(result))
-    elif not dice.reading.has_one_result:
+        detail = "" if labels[0] == str(result) else labels[0]
+    elif dice.rule is Rule.EACH:
         detail = " · ".join(f"{d.name}: {x}" for d, x in zip(dice.dice, labels, strict=True))
         result = ""
     else:
         detail = dice.reading.joiner.join(labels)
-    if any(entry.get("loaded") for entry in editor.state.shown.preview.entries):
-        detail += " (rolled as if not loaded)"
+    if any("estimated" in entry for entry in editor.state.shown.preview.entries):
+        detail += " (rolled as if fair)"
     return {"faces": places, "result": str(result), "detail": detail}
