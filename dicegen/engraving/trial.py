@@ -151,14 +151,14 @@ def _repaired(
     for repairs_left in reversed(range(_MOST_REPAIRS)):
         cuts = cuts_at(weights)
         short = [cut.setting for cut in cuts if not cut.meets(spec.profile)]
-        # More weight helps only where the last was reached.
-        short = [each for each in short if each.face not in spec.unrepaired]
-        short = [each for each in short if weights[each.face].is_near(each.figure.widths)]
-        if not short or not repairs_left:
+        revised = weights | {
+            each.face: _revised(spec, each, weights[each.face])
+            for each in short
+            if each.face not in spec.unrepaired
+        }
+        if revised == weights or not repairs_left:
             break
-        for each in short:
-            heavier = weights[each.face].at(0.99).stepped()
-            weights[each.face] = max(heavier, _weight(spec, each.face, each.scale))
+        weights = revised
         if family.kind == "pips":
             weights = dict.fromkeys(weights, max(weights.values()))
     for share in _LIGHTER:
@@ -173,6 +173,14 @@ def _repaired(
 def _weight(spec: EngravingSpec, face: Face, scale: float) -> Weight:
     gap = spec.profile.width + 2 * CHORD_TOLERANCE
     return Weight(gap + 2 * inset(spec, face), gap).at(scale).stepped()
+
+
+def _revised(spec: EngravingSpec, setting: Setting, tried: Weight) -> Weight:
+    """Heavier where the last weight was reached. Elsewhere it may have been more than needed."""
+    needed = _weight(spec, setting.face, setting.scale)
+    if tried.is_near(setting.figure.widths):
+        return max(tried.at(0.99).stepped(), needed)
+    return min(tried, needed)
 
 
 def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None:
