@@ -12,6 +12,19 @@ from dicegen.export.formats import FORMATS
 from dicegen.request.searches import SEARCHES
 
 RECORD = Path(__file__).with_name("surface.txt")
+# Our own packages need these, but users do not, so they are neither documented nor promised.
+INTERNAL = {
+    "dicegen.Choice.described",
+    "dicegen.DiceSet.formula",
+    "dicegen.DiceSet.reading",
+    "dicegen.Distribution.counts_at_least",
+    "dicegen.Distribution.differences",
+    "dicegen.Distribution.ordered_like",
+    "dicegen.Face.group",
+    "dicegen.Face.with_files",
+    "dicegen.Odds.compared",
+    "dicegen.Odds.symbol_pair",
+}
 
 
 def arguments(name, function):
@@ -51,7 +64,7 @@ def flags():
 def surface():
     kinds = ("sets", "shapes", "profiles")
     listed = [f"{kind} {row['name']}" for kind in kinds for row in dicegen.listing(kind)]
-    return {*python_names(), *flags(), *listed, *(f"format {name}" for name in FORMATS)}
+    return {*python_names(), *flags(), *listed, *(f"format {name}" for name in FORMATS)} - INTERNAL
 
 
 def recorded():
