@@ -1,7 +1,7 @@
 """A die's size and its pockets: marks that fit their faces and can be printed."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -10,6 +10,7 @@ from dicegen.core.errors import CannotBeMet
 from dicegen.core.faces import Face
 from dicegen.core.numbers import listed
 from dicegen.core.profiles import Profile
+from dicegen.core.record import record
 from dicegen.core.settings import Settings
 from dicegen.engraving.fine_detail import FineSpot, detail_entry, detail_notes, fine_spots
 from dicegen.engraving.finish import finished
@@ -25,7 +26,7 @@ from dicegen.shapes.body import Body, Edge
 from dicegen.shapes.solid import Solid, Spot
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Engraving:
     """`pockets[i]` show landing i, turned by `degrees[i]` from the spot's upward direction.
 

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from dicegen.core.record import record
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Flags, Floats, Indices, ring
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Contour:
     """A closed chain of cubic Béziers, of shape (n, 4, 2). `straight` marks the lines."""
 
@@ -52,7 +52,7 @@ class Contour:
         return s * s * s * points[:, 0] + middle + t * t * t * points[:, 3]
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Circle:
     """Counter-clockwise, so it can bound a region but not a hole."""
 
@@ -71,7 +71,7 @@ class Circle:
         return self.centre + self.radius * ring(int(steps[0]))
 
 
-@dataclass(frozen=True, eq=False)
+@record
 class Region:
     """One connected area. `outer` runs counter-clockwise and the `holes` clockwise."""
 

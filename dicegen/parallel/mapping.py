@@ -1,9 +1,12 @@
 """A function over many items, with the results in order whatever the number of cores."""
 
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
-from typing import TypeVar, cast
+from functools import partial
+from typing import TypeVar
 
+from dicegen.core.errors import DiceError
 from dicegen.parallel.policy import SERIAL, may_fork
 from dicegen.parallel.worker import Worker, WorkerFailed, packed
 
@@ -13,12 +16,13 @@ Result = TypeVar("Result")
 # A job waits in the pipe while the copy works on the one before, unless it could fill the pipe:
 # then each process might wait for the other to read.
 _JOBS_AHEAD, _LARGEST_WAITING_JOB = 2, 30_000
+_MOST_RESULTS_HELD = 8
 
 
 def in_processes(
     work: Callable[[Item], Result], items: Sequence[Item], cores: int
 ) -> Generator[Result, None, None]:
-    """A forked copy does every other item, where forking is safe. Close this to end the copy.
+    """A forked copy shares the items, where forking is safe. Close this to end the copy.
 
     What the copy fails to deliver is done here, where it can raise.
     """
@@ -30,19 +34,40 @@ def in_processes(
         yield from map(work, items)
         return
     with closing(worker):
-        sent = 0
-        for index, item in enumerate(items):
-            while 2 * sent + 1 < len(items) and sent < index // 2 + _JOBS_AHEAD:
-                job = packed(work, items[2 * sent + 1])
-                if sent > index // 2 and len(job) > _LARGEST_WAITING_JOB:
-                    break
-                worker.send(job)
-                sent += 1
-            try:
-                result = cast(Result, worker.receive()) if index % 2 else work(item)
-            except WorkerFailed:
-                result = work(item)
+        worker.wait_until_ready()
+        done: dict[int, Result | DiceError] = {}
+        sent: deque[int] = deque()
+        waiting = deque(range(len(items)))
+        for index in range(len(items)):
+            while index not in done:
+                must_wait = not waiting or len(done) >= _MOST_RESULTS_HELD
+                if sent and (must_wait or worker.has_answer()):
+                    at = sent.popleft()
+                    try:
+                        done[at] = _result_or_refusal(worker.receive)
+                    except WorkerFailed:
+                        done[at] = _result_or_refusal(partial(work, items[at]))
+                    continue
+                own = waiting.popleft()
+                # Toward the end, the copy gets no second job that this process could do sooner.
+                while len(waiting) > 2 * len(sent) and len(sent) < _JOBS_AHEAD:
+                    job = packed(work, items[waiting[0]])
+                    if sent and len(job) > _LARGEST_WAITING_JOB:
+                        break
+                    worker.send(job)
+                    sent.append(waiting.popleft())
+                done[own] = _result_or_refusal(partial(work, items[own]))
+            if isinstance(result := done.pop(index), DiceError):
+                raise result
             yield result
+
+
+def _result_or_refusal(work: Callable[[], Result]) -> Result | DiceError:
+    """A refusal waits for its turn, so that the same one is raised on any number of cores."""
+    try:
+        return work()
+    except DiceError as refusal:
+        return refusal
 
 
 def in_threads(

@@ -112,6 +112,12 @@ class Worker:
             self._jobs.write(job)
             self._jobs.flush()
 
+    def has_answer(self) -> bool:
+        """Whether an answer has begun to arrive. Only for a forked worker."""
+        from select import select
+
+        return bool(select([self._answers], [], [], 0)[0])
+
     def receive(self, progress: Callable[[str], object] = str) -> Any:
         """The answer to the oldest job. Its refusal is raised here."""
         self.wait_until_ready()

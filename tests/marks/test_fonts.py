@@ -11,9 +11,9 @@ from fontTools.ttLib import TTFont
 from dicegen.core.errors import BadInput
 from dicegen.marks.fonts import load_font
 from dicegen.marks.labels import line
-from dicegen.marks.measure import widths
 from dicegen.marks.typesetting import blocks
 from dicegen.marks.weight import AS_DRAWN
+from tests.judges.widths import narrowest
 
 STEM = ([(0, 0, 150, 700)], 400)
 # From the Debian packages that CI installs, each of another family.
@@ -215,7 +215,7 @@ def test_an_installed_font_gives_a_sound_d20(make, name):
         ink = die.ink(index, 0.001)
         assert len(ink.decompose()) >= len(face["text"])
         if die.entry["meets_profile"]:
-            assert widths(ink.to_polygons()).narrowest >= 0.48
+            assert narrowest(ink.to_polygons()) >= 0.48
 
 
 @pytest.mark.parametrize("name", ["CabinSketch-Regular.ttf", "DSEGWeather.ttf"])

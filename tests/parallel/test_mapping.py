@@ -28,11 +28,11 @@ def make(words, *before):
     return python(*before, argv, "from dicegen.cli.main import run", "run()")
 
 
-def test_the_copy_does_every_other_piece():
+def test_the_copy_shares_the_work():
     done = python(
-        "def work(n): return n, os.getpid() == me", "print(*in_processes(work, range(3), 2))"
+        "def work(n): return n, os.getpid() == me", "print(*in_processes(work, range(2), 2))"
     )
-    assert done.stdout == "(0, True) (1, False) (2, True)\n"
+    assert done.stdout == "(0, True) (1, False)\n"
 
 
 def test_a_process_with_a_thread_does_not_fork():
@@ -46,7 +46,7 @@ def test_a_process_with_a_thread_does_not_fork():
 
 
 def test_what_a_dead_copy_left_undone_is_done_here():
-    work = "def work(n): return os._exit(1) if n == 3 and os.getpid() != me else n"
+    work = "def work(n): return os._exit(1) if n == 1 and os.getpid() != me else n"
     assert python(work, "print(*in_processes(work, range(6), 2))").stdout == "0 1 2 3 4 5\n"
 
 

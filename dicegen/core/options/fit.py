@@ -1,11 +1,9 @@
 """The option that decides whether a die or its marks give way."""
 
-from dataclasses import dataclass
-
-from dicegen.core.options.declare import choice
+from dicegen.core.options.declare import choice, option_group
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@option_group
 class FitOptions:
     """fitting marks"""
 
