@@ -153,6 +153,11 @@ class Draft:
         still = {pair for pair in pairs if pair[1] != key and pair[1] in self.options}
         return self.changed(overridden=self.source.overridden - (pairs - still))
 
+    def without_own(self, key: str) -> Draft:
+        """No die has a value of its own for an option."""
+        own = {die: _without(options, [key]) for die, options in self.source.own.items()}
+        return self.changed(own=own)
+
     def applying(self, values: Iterable[tuple[str, Any]], die: str) -> Draft:
         """Set fields by the names of their flags."""
         draft = self

@@ -96,8 +96,10 @@ def _bulk(plans: list[Plan]) -> list[str]:
     if grown:
         most = max(grown, key=lambda plan: plan.engraving.size / plan.solid.usual_size)
         sizes = f"from {most.solid.usual_size:g} to {most.engraving.size:g} mm"
-        others = f", and {len(grown) - 1} more in proportion" if len(grown) > 1 else ""
-        lines.append(f"{most.die.name} grew {sizes}{others}, so that the marks fit.")
+        who = f"{most.die.name} grew"
+        if len(grown) > 1:
+            who = f"The dice grew in proportion, {most.die.name}"
+        lines.append(f"{who} {sizes}, so that the marks fit.")
     plan = max(plans, key=lambda plan: plan.facts["across_mm"])
     size, is_given = plan.engraving.size, plan.settings.size is not None
     warnings = bulk_warning(

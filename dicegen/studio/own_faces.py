@@ -20,7 +20,7 @@ from dicegen.studio.place import PlacedRefusal, placed
 from dicegen.studio.source import Source, lines_of
 
 _PICTURES = (Kind.ARTWORK, Kind.ICON)
-_AUTOMATIC_NAME = re.compile(r"(?:d[0-9]+(?:-[0-9]+)?|line [0-9]+)")
+_AUTOMATIC_NAME = re.compile(r"d(?:[0-9]+|F)(?:-[0-9]+)?")
 
 
 def faces_text(dice: Sequence[Sequence[Face]]) -> str:
@@ -77,7 +77,15 @@ def own_dice(source: Source) -> DiceSet:
     earlier = {die.name: die for die in design.dice} if design else {}
     lines, files = zip(source.keys, lines_of(source.text or ""), strict=True), source.files
     dice = within_limit(_die_of_line(line, earlier.get(key), files) for key, line in lines)
+    faces = [die.faces for die in dice]
+    if design and _sides(faces) != _sides(design.faces) and not set(faces) & set(design.faces):
+        # Other dice were typed in their place, which owe them no name and no rule.
+        design = None
     return _like(design, dice, _rule_asked(source))
+
+
+def _sides(dice: Sequence[Sequence[Face]]) -> list[int]:
+    return list(map(len, dice))
 
 
 def with_uploads(face: Face, files: Mapping[str, Path]) -> Face:
@@ -133,9 +141,10 @@ def _die_of_line(line: str, earlier: Die | None, files: Mapping[str, Path]) -> D
         elif same_count:
             face = replace(face, **{key: getattr(earlier.faces[at], key) for key in ADJUSTMENTS})
         faces.append(with_uploads(face, files))
-    die = replace(earlier, faces=tuple(faces))
-    is_misnamed = not same_count and _AUTOMATIC_NAME.fullmatch(die.name)
-    return replace(die, name=f"d{len(faces)}") if is_misnamed else die
+    if same_count:
+        return replace(earlier, faces=tuple(faces))
+    die = Die.of(faces)
+    return die if _AUTOMATIC_NAME.fullmatch(earlier.name) else replace(die, name=earlier.name)
 
 
 def _like(design: DiceSet | None, dice: list[Die], asked: Rule | None) -> DiceSet:

@@ -73,3 +73,9 @@ def test_a_line_keeps_its_options_when_others_are_added_or_it_changes_its_sides(
         *others, last = dice_of(draft, uploads).dice
         assert [last.style.size, *(die.style.size for die in others)] == [20, *[None] * len(others)]
     assert last.name == "d8"
+
+
+def test_other_faces_typed_over_a_set_take_neither_its_name_nor_its_rule(uploads):
+    faces = ["1,2,2,3,3,4", "1,3,4,5,6,8"]
+    draft = Draft().opened(dicegen.dice("rpg"), is_table=False).typed("faces", "\n".join(faces))
+    assert dice_of(draft, uploads) == dicegen.dice(faces=faces)

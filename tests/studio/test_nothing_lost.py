@@ -51,8 +51,8 @@ def test_a_table_and_the_gallery_keep_the_options_and_say_what_they_cannot(studi
 def test_a_dies_own_options_are_shown_and_outlast_the_text_and_the_fields_for_all(studio):
     studio.open("pair.toml", PAIR)
     studio.shows("big cube, 20 mm", "d6 cube, 16 mm")
-    expect(studio.remark("size")).to_have_text("Their own: big 20.")
-    expect(studio.remark("colour")).to_have_text("Their own: big #00aa00.")
+    expect(studio.remark("size")).to_contain_text("Their own: big 20.")
+    expect(studio.remark("colour")).to_contain_text("Their own: big #00aa00.")
 
     studio.field("size").fill("18")
     studio.shows("big cube, 18 mm", "d6 cube, 18 mm")
@@ -67,6 +67,8 @@ def test_a_dies_own_options_are_shown_and_outlast_the_text_and_the_fields_for_al
     expect(studio.face("big", 1).locator("path").first).to_have_attribute("fill", "#00aa00")
     studio.edit("big", 6)
     expect(studio.field("face_scale")).to_have_value("0.7")
+    studio.remark("size").get_by_role("button", name="Clear").click()
+    expect(studio.page.locator(".caption", has_text="big")).to_contain_text("16 mm")
 
 
 def test_the_tabs_keep_edited_faces_and_removed_results(studio):

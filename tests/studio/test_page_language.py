@@ -62,6 +62,10 @@ def test_a_die_that_grew_says_so_by_the_field_that_caused_it(studio):
     studio.button("Done").click()
     expect(studio.remark("size")).to_contain_text("d6 grew")
     expect(studio.page.locator(".bulk")).to_be_in_viewport()
+    studio.page.set_viewport_size({"width": 360, "height": 640})
+    studio.button("Roll").click()
+    expect(studio.page.locator("[data-view=result]")).not_to_be_empty()
+    assert studio.page.locator(".actions").bounding_box()["height"] < 50
     studio.relabel("d6", 1, "1")
     expect(studio.page.get_by_text("d6 grew")).to_have_count(0)
 

@@ -112,6 +112,9 @@ def _own_values(editor: Editor, key: str) -> Iterator[Remark]:
     def restore() -> None:
         editor.edit(editor.draft.restored(key), key)
 
+    def clear() -> None:
+        editor.edit(editor.draft.without_own(key), key)
+
     for gives_way in (False, True):
         values = [
             f"{names[die]} {_as_text(own[key], key)}"
@@ -123,7 +126,7 @@ def _own_values(editor: Editor, key: str) -> Iterator[Remark]:
         if values and gives_way:
             yield Remark(f"In place of their own: {listed(values)}.", (Action("Restore", restore),))
         elif values:
-            yield Remark(f"Their own: {listed(values)}.")
+            yield Remark(f"Their own: {listed(values)}.", (Action("Clear", clear),))
 
 
 def _option(form: Form, key: str, pick_icon: IconPicker) -> None:
