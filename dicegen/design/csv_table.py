@@ -141,8 +141,9 @@ def write_csv(dice: DiceSet, written: Sequence[Sequence[object]]) -> str:
             "save",
             code="cannot-write",
         )
+    text = file.getvalue()
     # Without the mark, Excel takes UTF-8 for Windows-1252.
-    return "\ufeff" * (not file.getvalue().isascii()) + file.getvalue()
+    return text if text.isascii() else "\ufeff" + text
 
 
 def _cell(face: Face, written: str, *, is_first: bool) -> str:

@@ -56,7 +56,7 @@ def formats_for(dice: DiceSet, formats: str | Iterable[str] | None) -> frozenset
     If none are asked for, an option that shapes the 3MF adds that to the usual ones.
     """
     if formats is None:
-        formats = [*DEFAULT_FORMATS, *["3mf"] * bool(options_for_3mf(dice))]
+        formats = (*DEFAULT_FORMATS, "3mf") if options_for_3mf(dice) else DEFAULT_FORMATS
     listed = formats.split(",") if isinstance(formats, str) else formats
     names = [name.strip().lower().removeprefix(".") for name in listed]
     for name in names or [""]:
@@ -73,5 +73,7 @@ def formats_for(dice: DiceSet, formats: str | Iterable[str] | None) -> frozenset
 def options_for_3mf(dice: DiceSet) -> list[str]:
     """The options in use that show in the 3MF. Copies may be for an order instead."""
     styles = [dice.style, *(die.style for die in dice.dice)]
-    options = ["inlay", "slicer", "bed", *["copies"] * (not dice.style.order)]
+    options = ["inlay", "slicer", "bed"]
+    if not dice.style.order:
+        options.append("copies")
     return [option for option in options if any(getattr(style, option) for style in styles)]

@@ -59,7 +59,7 @@ def plan_roller(dice: DiceSet, settings: Settings, rings: Sequence[Settings]) ->
 def _plan_rings(
     dice: DiceSet, rings: Sequence[Settings], role: Role, clearance: float
 ) -> tuple[Axle, list[Plan]]:
-    """All rings have one size, so that the axle lies level. One that must grow takes the rest."""
+    """All rings have one size, so that the axle lies level. If one must grow, they all do."""
     kind = Spindle if role is Role.SPINNER else Axle
     sides = [ring_sides(len(die.faces)) for die in dice.dice]
     profile, usual = rings[0].profile, kind.usual_size(max(sides))

@@ -89,7 +89,9 @@ def test_it_can_rest_only_on_its_sides(roller, end):
     # A sliver of the hull from a point to a ring's corner is no rest: the ring turns.
     ups = np.array([face["up"] for face in roller.entries[min(-end, 0)]["faces"]])
     steady &= np.abs(planes[:, 1:3] @ [[0, 1], [-1, 0]] @ ups[:, 1:].T).min(axis=1) < 1e-3
-    assert (end * planes[steady, 0]).max() < 0.01
+    # Nor is one from a ring's corner to another ring: only those that touch the axle count.
+    steady &= (roller.axle.vertices @ planes[:, :3].T + planes[:, 3]).max(axis=0) > -1e-4
+    assert (end * planes[steady, 0]).max(initial=0) < 0.01
 
 
 def test_the_rings_are_balanced_about_the_axle(roller):
