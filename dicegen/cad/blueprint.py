@@ -81,7 +81,7 @@ Primitive: TypeAlias = Polyhedron | Hull | Sphere | Revolved
 
 @record
 class Carved:
-    """A primitive less some others, which cut nothing else."""
+    """A primitive with voids cut from it. The voids affect no other solid."""
 
     solid: Primitive
     voids: tuple[Primitive, ...]

@@ -49,7 +49,7 @@ def execute(words: Sequence[str]) -> int:
         _overview().parse_args(words or ["--help"])
         return 0
     command = import_module(f"dicegen.cli.{words[0]}")
-    # A script that shortened a flag would break when a like flag is added.
+    # A script that abbreviated a flag would break when a similar flag is added.
     parser = _Parser(f"dicegen {words[0]}", None, COMMANDS[words[0]], allow_abbrev=False)
     command.configure(parser)
     return int(command.run(parser.parse_intermixed_args(_join_negatives(words[1:]))))
@@ -86,7 +86,7 @@ def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects but no garbage, so the collector can run less often.
     gc.set_threshold(50_000)
-    # Being told to stop tidies up as Ctrl-C does.
+    # A termination signal cleans up as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Under nohup, a hang-up stays ignored.
         if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -98,7 +98,7 @@ class DiceSet:
         rule: Rule | None = None,
         formula: Formula | None = None,
     ) -> DiceSet:
-        """A set whose rule follows from its faces, and whose like-named dice are numbered."""
+        """A set whose rule follows from its faces. Dice of the same name are numbered."""
         uses = Counter(die.name for die in dice)
         taken = set(uses)
         named = []

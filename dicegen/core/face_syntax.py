@@ -225,7 +225,7 @@ def _joined(items: list[str]) -> str:
 
 
 def reads_back(face: Face) -> bool:
-    """Whether `write_face` says all there is to say about the face."""
+    """Whether parsing the output of `write_face` gives the same face."""
     try:
         return parse_item(write_face(face)) == (face,)
     except BadInput:

@@ -1,4 +1,4 @@
-"""What one face of a die says."""
+"""One face of a die: its outcome and its marks."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the solver is asked for: results with weights, and the dice that will do."""
+"""The solver's input: results with weights, and constraints on the dice."""
 
 from __future__ import annotations
 

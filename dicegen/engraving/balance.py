@@ -50,12 +50,12 @@ def balance(
         return Balanced(engraving, "balanced already: it has no marks", {"balanced": True})
     whole = survey(body_mesh(engraving.body))
     bare = whole.volume * np.array([*whole.centre, 1])
-    listed, telling = list(marks.values()), _telling_directions(solid)
+    listed, biasing = list(marks.values()), _biasing_directions(solid)
     before = _offset(bare, listed, np.ones((len(marks), 2)), np.eye(3))
-    for directions in (np.eye(3), telling):
+    for directions in (np.eye(3), biasing):
         factors = _factors(bare, listed, directions)
         after = _offset(bare, listed, factors, np.eye(3))
-        if after <= BALANCED_MM or np.trace(telling) > 2.5:
+        if after <= BALANCED_MM or np.trace(biasing) > 2.5:
             break
 
     pockets, narrowest = list(engraving.pockets), engraving.narrowest
@@ -74,14 +74,14 @@ def balance(
             f"cannot be balanced: with {means}, the centre of mass is still {after:.4f} mm "
             f"off centre (it was {before:.4f})"
         )
-        if _offset(bare, listed, factors, telling) <= BALANCED_MM:
+        if _offset(bare, listed, factors, biasing) <= BALANCED_MM:
             note += ", but in a direction that favours no result"
     facts = {"balanced": after <= BALANCED_MM, "depths_mm": depths}
     return Balanced(replace(engraving, pockets=tuple(pockets), narrowest=narrowest), note, facts)
 
 
-def _telling_directions(solid: Solid) -> Floats:
-    """The projection that drops what leaves all landings alike, such as a prism's axis."""
+def _biasing_directions(solid: Solid) -> Floats:
+    """A projection that removes the directions that favour no landing, such as a prism's axis."""
     ups = np.array([way.up for way in solid.landings])
     _, strengths, directions = np.linalg.svd(ups - ups.mean(axis=0), full_matrices=False)
     return directions[strengths > 1e-6].T @ directions[strengths > 1e-6]

@@ -43,7 +43,7 @@ BORDERS = (Border(0.14, 0.21, 2.0), Border(0.08, 0.17, 1.5))
 
 
 class Places:
-    """The spots of some landings. Alike spots are one kind of room, and are fitted once."""
+    """The spots of some landings. Congruent spots share one room, and are fitted once."""
 
     def __init__(self, solid: Solid, spots: dict[int, tuple[Spot, ...]], finish: Finish) -> None:
         self.spots, self._finish = spots, finish
@@ -127,7 +127,7 @@ def places_on(
         corners = [s for way in spots.values() for s in way if s.flat == spot.flat]
         shared = any(other.flat == spot.flat for other in marked)
         cuts = [-_beyond_centre(solid, corner) for corner in corners if shared]
-        # A cut that takes nothing away keeps the artwork from being turned on its side.
+        # A spot with any cut is never turned, so add one that removes nothing.
         cuts.append(np.array([0.0, 1.0, 2 * solid.form.reach]))
         groups.append(
             Places(solid, {index: (Spot(spot.flat, spot.upward, np.array(cuts)),)}, finish)

@@ -32,7 +32,7 @@ class _Row:
 
 
 def lay_out(wanted: Sequence[tuple[Printable, int]], bed: Sequence[float]) -> list[list[Placed]]:
-    """So many copies of each, in the middle of as many beds as they need."""
+    """Lay out the given number of copies of each object, centred on as many beds as needed."""
     width, depth = (side - 2 * MARGIN for side in bed)
     footprints = [f for item, copies in wanted for f in [_footprint(item, bed)] * copies]
     footprints.sort(key=lambda footprint: -footprint.depth)

@@ -30,7 +30,7 @@ _PAIRS_AT_ONCE = 200_000
 
 
 class TooIntricate(Exception):
-    """The argument says how, as in "it has more than 300 separate outlines"."""
+    """An outline is too complex. The argument is the cause."""
 
 
 def fine_polygons(contours: Sequence[Contour]) -> list[Floats]:

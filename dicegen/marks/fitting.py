@@ -11,7 +11,7 @@ from dicegen.shapes.arrays import Floats
 _STEPS = np.linspace(-0.7, 0.7, 29)
 _GRID = np.stack(np.meshgrid(_STEPS, _STEPS), axis=-1).reshape(-1, 2)
 _STRAY = (_GRID * _GRID).sum(axis=1)
-# A mark may leave the middle of its face to grow, at this price per squared share of the way.
+# The penalty for moving a mark off centre to enlarge it, per squared share of the distance.
 _STRAY_COST = 2.0
 # A face this many times as long as it is wide has no middle that the eye looks for.
 _SLENDER, _SLENDER_STRAY_COST = 2.5, 0.3

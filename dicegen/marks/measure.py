@@ -141,7 +141,7 @@ def _corners_only(ring: Points) -> Points:
         idle = np.abs((behind * ahead.conj()).imag) <= slack * np.abs(behind + ahead)
         if not idle.any():
             break
-        # Never two neighbours at once: each may be idle only because of the other.
+        # Never drop two neighbours at once: each may be redundant only while the other stays.
         idle[attempt % 2 :: 2] = False
         idle[-1] &= not idle[0]
         ring = ring[~idle]

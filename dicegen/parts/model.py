@@ -29,7 +29,7 @@ class Model:
 
 
 def build_model(name: str, blueprint: Blueprint) -> Model:
-    """Judge each bare die, and then the whole with whatever was added to it."""
+    """Build and validate each bare die, and then the whole with its supports and voids."""
     pieces, pockets = [], []
     for part in blueprint.parts:
         mesh = engraved_mesh(part) if part.body else None

@@ -91,7 +91,7 @@ def _drawing(panels: Sequence[Panel]) -> Iterator[_Box | _Text]:
 
 def _panel(panel: Panel) -> Iterator[_Box | _Text]:
     slots = _slots([odds for _, odds in panel])
-    # Where there are too many results for a bar each, a bar shows the likeliest of its own.
+    # With too many results for a bar each, a bar shows the likeliest of the results it covers.
     group = ceil(len(slots) / _MOST_BARS)
     groups = [slots[at : at + group] for at in range(0, len(slots), group)]
     heights = [

@@ -49,7 +49,7 @@ class Axle:
     def fitting(
         cls, rings: int, sides: int, size: float, rim: float, clearance: float
     ) -> Self | None:
-        """For rings of at least so many sides, with `rim` left under each; None if too small."""
+        """For rings with `sides` or more sides and a rim of `rim` mm; None if too small."""
         apothem, gap = size / 2, clearance + CHORD_TOLERANCE
         recess = apothem - rim
         if recess - gap - _HEAD_PLAY - _HOLD < _THINNEST_SHAFT + gap:

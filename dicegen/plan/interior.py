@@ -44,7 +44,7 @@ class Interior:
         self._floors = Planes(self._form.normals, self._form.offsets - depths)
 
     def spare(self, points: Floats) -> float:
-        """How much more than a wall lies between the points' hull and the surface or a floor."""
+        """The thickness beyond one wall, from the points' hull to the surface or a pocket."""
         return min(_distance(points, self._surface), _distance(points, self._floors)) - self.wall
 
     @cached_property

@@ -121,7 +121,7 @@ def upright(form: Form, flat: int) -> Floats:
     lengths = np.hypot(*sides.T).round(6)
     if len(corners) == 4 and not bends.any():
         return polygons.half_planes(corners)[lengths.argmax(), :2]
-    # A corner that is like no other lies on the face's mirror line.
+    # A corner with a unique angle lies on the face's mirror line.
     alone = (bends[:, None] == bends).sum(axis=1) == 1
     parallel = (leaving * np.roll(leaving, 2, axis=0)).sum(axis=1) < _PARALLEL
     if len(corners) == 4 and parallel.sum() == 2:
@@ -163,7 +163,7 @@ def _share(form: Form, flat: int, landing: int, uphills: dict[int, Floats], poin
     """Marks on one flat divide it into sectors, each toward its own edge or corner."""
     own = uphills[landing]
     if len(uphills) == 1:
-        # A cut that takes nothing away keeps a mark that must point from lying on its side.
+        # A spot with any cut is never turned, so a mark that must point gets an empty cut.
         return Spot(flat, own, np.array([[*own, 2 * form.reach]])) if points else Spot(flat, own)
     away = unit([uphill - own for other, uphill in uphills.items() if other != landing])
     corners, sideways = form.outline(flat), np.array([own[1], -own[0]])

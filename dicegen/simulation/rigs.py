@@ -1,4 +1,4 @@
-"""Built dice as things to throw, with what each way of landing means."""
+"""Built dice as rigid bodies for the simulation, with the result of each landing."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence

@@ -18,7 +18,7 @@ _SQUARE = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
 
 
 def knee(outward: Floats) -> Floats:
-    """The way from where a prop meets the die to its knee."""
+    """The vector from where a prop meets the die to its knee."""
     return _REACH * unit(outward - _UP)
 
 

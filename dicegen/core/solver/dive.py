@@ -1,4 +1,4 @@
-"""A quick look for any design at all, which proves nothing if it fails."""
+"""A quick search for any design. Its failure does not prove that none exists."""
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator, Sequence
