@@ -31,6 +31,13 @@ REQUESTS = [
     "odds --weights 1=1,2=1000000007",
     "find sicherman 2d1000000",
     "simulate d6 --rolls 1000000000",
+    "odds 200d1000kh100",
+    "odds 200d100! --explode-depth 1000",
+    "odds " + "(" * 5000 + "d6",
+    "make --faces icon:sword*9999",
+    "make --faces " + "icon:sword+" * 5000,
+    "make --faces png:large.png,2",
+    "make --faces png:wide.png,2",
     "make large.toml",
     "make nested.json",
     "make wide.csv",
@@ -45,9 +52,12 @@ REQUESTS = [
 
 
 def write_files(folder: Path) -> None:
-    for name in ("large.toml", "large.svg", "large.ttf", "large.stl"):
+    for name in ("large.toml", "large.svg", "large.png", "large.ttf", "large.stl"):
         with (folder / name).open("wb") as file:
             file.truncate(10**9)
+    # In a process of its own, or each child would inherit this one's peak memory.
+    drawing = "from PIL import Image; Image.new('1', (30_000, 30_000)).save('wide.png')"
+    subprocess.run([sys.executable, "-c", drawing], cwd=folder, check=True)
     svg = '<svg xmlns="http://www.w3.org/2000/svg">{}</svg>'
     (folder / "points.svg").write_text(svg.format(f'<path d="M0 0{"l1 2 2-1" * 500_000}"/>'))
     (folder / "nested.svg").write_text(svg.format("<g>" * 100_000 + "</g>" * 100_000))

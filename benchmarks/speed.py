@@ -1,6 +1,7 @@
 """Time whole processes in turn, from cold, and print their ratios and peak memory. Linux only.
 
     python benchmarks/speed.py [--rounds 5] [--only TEXT] [--peer COMMAND]...
+                               [--font FILE --logo FILE]
 
 Each run has an empty folder. Times are medians. Memory is from a further run: the highest sum of
 proportional set sizes over the process tree, or the largest process's resident set if greater.
@@ -52,9 +53,11 @@ JOBS = [
     Job(PLAIN, [*PYTHON, str(Path(__file__).with_name("plain_cadquery.py").resolve())]),
     dicegen("--help", NUMPY, 1.5),
     dicegen("odds tatham", NUMPY, 1.5),
+    dicegen("odds 4d6dl1", NUMPY, 2),
     dicegen("make 2d6 --without 7 --format stl", NUMPY, 4, 100),
     dicegen("make 2d6 --without 7", CADQUERY, 1.5),
-    dicegen("make rpg --format stl", NUMPY, 4, 100),
+    dicegen("make rpg --format stl", NUMPY, 2.5, 100),
+    dicegen("make d20 --profile resin --fins --bumpers", NUMPY, 25),
     dicegen("make rpg", PLAIN, 0.1, 700),
     dicegen("make d12"),
     # 252 digits against 15.
@@ -105,8 +108,14 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--only", default="", help="the jobs whose name holds this text")
     parser.add_argument("--peer", action="append", default=[], metavar="COMMAND")
+    parser.add_argument("--font", type=Path, help="with --logo, also time a maker's resin set")
+    parser.add_argument("--logo", type=Path)
     arguments = parser.parse_args()
     peers = [Job(command, shlex.split(command), NUMPY) for command in arguments.peer]
+    if arguments.font and arguments.logo:
+        resin = "make rpg --profile resin --edge sharp --fins --bumpers --format stl"
+        files = ["--font", str(arguments.font.resolve()), "--logo", str(arguments.logo.resolve())]
+        peers.append(Job(f"{resin} --font --logo", DICEGEN + resin.split() + files, NUMPY, 15))
     chosen = [job for job in JOBS if arguments.only in job.name] + peers
     baselines = {job.against for job in chosen}
     jobs = [job for job in JOBS + peers if job in chosen or job.name in baselines]
