@@ -1,14 +1,13 @@
 """Which of a die's faces shows on which landing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from dicegen.core.faces import Face
-from dicegen.core.record import record
 from dicegen.shapes import neighbours
 from dicegen.shapes.arrays import Floats, Indices
 from dicegen.shapes.runs import place_values
@@ -19,7 +18,7 @@ from dicegen.shapes.swaps import Swaps
 _MOST_TO_IMPROVE = 240
 
 
-@record
+@dataclass(frozen=True)
 class Numbering:
     """Landing i shows the die's face `order[i]`. `facts` are for the manifest."""
 

@@ -34,6 +34,7 @@ def test_the_logo_can_take_another_label_and_keeps_any_rank():
     [
         ({"logo": "a.svg"}, "no face is a number"),
         ({"logo": "a.svg", "logo_on": "crit"}, "no face shows 'crit'"),
+        ({"logo": "icon:star+svg:a.svg"}, "not one icon"),
         ({"logo_on": "hit"}, "no logo to place"),
         ({"symbol_colours": "crit=red"}, "cannot colour 'crit'"),
         ({"symbol_colours": "hit=redd"}, "nearest is 'red'"),

@@ -78,7 +78,7 @@ def test_files_are_taken_only_as_uploads_of_a_fit_kind_and_size(studio, tmp_path
     expect(studio.error("what")).to_contain_text("is not notation or a named set")
     studio.field("what").fill(f"d{{1,svg:{picture}}}")
     expect(studio.error("what")).to_contain_text("does not read files by name")
-    for style in (f"logo = '{picture}'", "font = 'DejaVu Sans'", "logo = 'icon:star+svg:a.svg'"):
+    for style in (f"logo = '{picture}'", "font = 'DejaVu Sans'"):
         studio.open("design.toml", f"[style]\n{style}\n[[dice]]\nfaces = [1, 2]")
         expect(studio.error("open")).to_contain_text(style[-6:])
         expect(studio.error("open")).to_contain_text("by name")

@@ -10,7 +10,10 @@ from dicegen.core.options.declare import Unreadable, colour_value, file_path, op
 def _logo(value: Any) -> Path | str:
     """A file, or `icon:NAME`."""
     if isinstance(value, str):
-        if re.match(r"(?i)\s*icon:\s*\S", value):
+        if re.match(r"(?i)\s*icon:", value):
+            # A file that was joined on with + would escape whatever checks a design's paths.
+            if not re.fullmatch(r"(?i)\s*icon:\s*[\w -]+", value):
+                raise Unreadable("it is not one icon", "Write it like icon:crown")
             return value.strip().lower()
         value = re.sub(r"(?i)^\s*(?:svg|png):", "", value)
     return file_path(value)
