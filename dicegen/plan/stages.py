@@ -3,6 +3,7 @@
 from functools import partial
 
 from dicegen.core.dice import DiceSet
+from dicegen.core.faces import Kind
 from dicegen.core.record import record
 from dicegen.core.settings import Settings, resolve
 from dicegen.parallel.mapping import in_processes
@@ -16,6 +17,7 @@ from dicegen.plan.parts import GroupPlan
 from dicegen.plan.solid_choice import check_shape_fits, choose_solid
 
 _LOAD_OPTIONS = {"loaded", "strength", "insert"}
+_FEW_MARKS = 150
 
 
 @record
@@ -60,6 +62,8 @@ def plan_in_proportion(whole: SetPlan, cores: int = SERIAL) -> list[Plan | None]
     ]
     if whole.settings.on_axle or len(free) < 2:
         return plans
+    if _is_quick_to_plan(whole):
+        cores = SERIAL
     alone = list(in_processes(partial(_bare_die, whole), free, cores))
     for index, plan in zip(free, alone, strict=True):
         plans[index] = plan
@@ -68,6 +72,16 @@ def plan_in_proportion(whole: SetPlan, cores: int = SERIAL) -> list[Plan | None]
     for (index, _), plan in zip(needs, grown, strict=True):
         plans[index] = plan
     return plans
+
+
+def _is_quick_to_plan(whole: SetPlan) -> bool:
+    """A few dice whose marks need no repair are planned in less time than a fork costs."""
+    marks = [mark for faces in whole.engraved.faces for face in faces for mark in face.marks]
+    return (
+        len(marks) <= _FEW_MARKS
+        and all(mark.kind in (Kind.NUMERAL, Kind.PIPS) for mark in marks)
+        and not any(own.font or own.process != "general" for own in whole.die_settings)
+    )
 
 
 def plan_group(whole: SetPlan, index: int, bare: Plan | None = None) -> GroupPlan:

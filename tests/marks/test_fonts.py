@@ -2,7 +2,6 @@ import os
 import random
 import struct
 import zlib
-from pathlib import Path
 
 import brotli
 import pytest
@@ -13,6 +12,7 @@ from dicegen.marks.fonts import load_font
 from dicegen.marks.labels import line
 from dicegen.marks.typesetting import blocks
 from dicegen.marks.weight import AS_DRAWN
+from tests.installed_fonts import installed
 from tests.judges.widths import narrowest
 
 STEM = ([(0, 0, 150, 700)], 400)
@@ -197,14 +197,6 @@ def test_damage_anywhere_gives_a_figure_or_a_refusal(font_file, name):
         except BadInput:
             refused += 1
     assert refused
-
-
-def installed(name):
-    """Without the font a user's run skips, and CI fails."""
-    path = next(Path("/usr/share/fonts").rglob(name), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
-    return path
 
 
 @pytest.mark.parametrize("name", ENGRAVABLE)

@@ -54,14 +54,12 @@ def write_artwork(folder):
         (folder / name).write_text(svg)
 
 
-def case(seed, real_inputs=None):
-    """`real_inputs` is a folder of fonts and artwork, to use beside the installed fonts."""
+def case(seed, real_inputs=None, fonts=None):
+    """`real_inputs` is a folder of fonts and artwork, to use beside `fonts`, or those installed."""
     chance = random.Random(seed)
     options = {}
-    fonts, artwork = (
-        installed_fonts(),
-        [f"svg:{name}" for name in sorted(ARTWORK)] + ["png:badge.png"],
-    )
+    fonts = fonts or installed_fonts()
+    artwork = [f"svg:{name}" for name in sorted(ARTWORK)] + ["png:badge.png"]
     if real_inputs:
         fonts = fonts + corpus(real_inputs, ".ttf", ".otf", ".woff", ".woff2") * 3
         artwork += [f"svg:{path}" for path in corpus(real_inputs, ".svg")]
