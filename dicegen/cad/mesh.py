@@ -40,7 +40,7 @@ class Mesh:
 
     @property
     def corners(self) -> Floats:
-        return self.vertices[self.triangles]
+        return self.vertices.take(self.triangles, axis=0)
 
     @property
     def areas(self) -> Floats:
@@ -53,7 +53,8 @@ class Mesh:
     @property
     def uncollapsed(self) -> Flags:
         """Which triangles have three different corners."""
-        return np.asarray((self.triangles != self.triangles[:, [1, 2, 0]]).all(axis=1))
+        a, b, c = self.triangles.T
+        return np.asarray((a != b) & (b != c) & (c != a))
 
     def without_collapsed(self) -> Mesh:
         """Less the two triangles beside each edge whose ends have been merged."""

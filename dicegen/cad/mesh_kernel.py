@@ -34,7 +34,7 @@ def _engraved(body: Body, every: tuple[Pocket, ...]) -> Mesh:
     count, fill, materials = len(shell.vertices), Triangulator(), []
     for flat, pockets in Part(body, every).pockets_by_flat().items():
         on_flat = shell.vertices @ form.normals[flat] > form.offsets[flat] - 1e-9 * form.reach
-        kept &= ~on_flat[shell.triangles].all(axis=1)
+        kept &= ~on_flat[shell.triangles.T].all(axis=0)
         border = np.flatnonzero(on_flat)
         outline = shell.vertices[border] @ form.frames[flat, :2].T
         order = np.argsort(np.arctan2(*(outline - outline.mean(axis=0)).T[::-1]))

@@ -72,7 +72,7 @@ def survey(mesh: Mesh) -> Survey:
     shells = int((components(count, triangles) == np.arange(count))[used].sum())
 
     middle = mesh.vertices.mean(axis=0)
-    a, b, c = (mesh.vertices[triangles[:, corner]] - middle for corner in range(3))
+    a, b, c = (mesh.vertices - middle).take(triangles.T, axis=0)
     doubled = cross(b - a, c - a)
     longest = np.maximum.reduce([_squared(b - a), _squared(c - b), _squared(a - c)])
     volumes = np.einsum("ij,ij->i", a, doubled) / 6
@@ -113,10 +113,10 @@ def survey_engraving(mesh: Mesh, planes: Planes, leaning: Collection[int] = ()) 
     vertices, triangles = mesh.vertices, mesh.triangles
     slack = 1e-6 * float(np.abs(vertices).max()) + 1e-9
     nearest, depth = _nearest_planes(vertices, planes)
-    a, b, c = (vertices[triangles[:, corner]] for corner in range(3))
+    a, b, c = vertices.take(triangles.T, axis=0)
     doubled, middles = cross(b - a, c - a), (a + b + c) / 3
     flat, middle_depth = _nearest_planes(middles, planes)
-    rise = np.einsum("ij,ij->i", doubled, planes.normals[flat]) / 2
+    rise = np.einsum("ij,ij->i", doubled, planes.normals.take(flat, axis=0)) / 2
     level = middle_depth < slack
     strays = {*nearest[depth < -slack].tolist(), *flat[level & (rise < -slack * 1e-3)].tolist()}
 
@@ -142,8 +142,9 @@ def survey_engraving(mesh: Mesh, planes: Planes, leaning: Collection[int] = ()) 
         centroid = areas @ middles[floor] / area
         if not flat_floor:
             centroid += (planes.offsets[home] - centroid @ normal) * normal
-        sides = vertices[corners[:, [1, 2, 0]]] - vertices[corners]
-        length = float(np.sqrt(_squared(sides[rim & rim[:, [1, 2, 0]]])).sum())
+        along_rim = rim & rim[:, [1, 2, 0]]
+        sides = vertices[corners[:, [1, 2, 0]][along_rim]] - vertices[corners[along_rim]]
+        length = float(np.sqrt(_squared(sides)).sum())
         pockets.append(PocketSurvey(home, area, centroid, length))
     return EngravingSurvey(pockets, sorted(strays))
 
@@ -156,7 +157,9 @@ def _nearest_planes(points: Floats, planes: Planes) -> tuple[Indices, Floats]:
         heights = points[first : first + batch] @ planes.normals.T
         heights -= planes.offsets
         nearest[first : first + batch] = heights.argmax(axis=1)
-    return nearest, planes.offsets[nearest] - np.einsum("ij,ij->i", points, planes.normals[nearest])
+    return nearest, planes.offsets[nearest] - np.einsum(
+        "ij,ij->i", points, planes.normals.take(nearest, axis=0)
+    )
 
 
 def _squared(vectors: Floats) -> Floats:

@@ -18,7 +18,7 @@ def triangulate(loops: Sequence[Floats]) -> Indices:
     points = np.vstack(loops)
     # Glyphs on one baseline have corners in a row, which the triangulator may join.
     for _ in range(20):
-        slivers = np.flatnonzero(_heights(points[triangles]) < _SLIVER_HEIGHT)
+        slivers = np.flatnonzero(_heights(points.take(triangles, axis=0)) < _SLIVER_HEIGHT)
         if not sum(_flip(triangles, points, int(sliver)) for sliver in slivers):
             break
     return triangles
@@ -35,16 +35,18 @@ class Triangulator:
         earlier = self._earlier.setdefault(tuple(map(len, loops)), [])
         # Triangles that have the loops as their border, and all face upward, cannot overlap.
         for triangles in earlier[-3:]:
-            if _heights(points[triangles]).min() >= _SLIVER_HEIGHT:
+            if _heights(points.take(triangles, axis=0)).min() >= _SLIVER_HEIGHT:
                 return triangles
         earlier.append(triangulate(loops))
         return earlier[-1]
 
 
 def _heights(corners: Floats) -> Floats:
-    sides = corners[:, [1, 2, 0]] - corners
-    doubled = sides[:, 0, 0] * sides[:, 1, 1] - sides[:, 0, 1] * sides[:, 1, 0]
-    return doubled / np.sqrt((sides * sides).sum(axis=2).max(axis=1) + 1e-300)
+    # numpy is slow to reduce short rows, so each coordinate is an array of its own.
+    x, y = corners.T
+    dx, dy = x[[1, 2, 0]] - x, y[[1, 2, 0]] - y
+    doubled = dx[0] * dy[1] - dy[0] * dx[1]
+    return doubled / np.sqrt((dx * dx + dy * dy).max(axis=0) + 1e-300)
 
 
 def _flip(triangles: Indices, points: Floats, sliver: int) -> bool:

@@ -1,6 +1,5 @@
 """Writing to the terminal, or to whatever stands in for it."""
 
-import json
 import os
 import sys
 from argparse import ArgumentParser
@@ -20,6 +19,8 @@ def add_jobs_argument(parser: ArgumentParser) -> None:
 
 
 def print_json(value: object) -> None:
+    import json
+
     write_out(json.dumps(value, indent=2) + "\n")
 
 

@@ -12,24 +12,20 @@ from dicegen.core.limits import MAX_MARKS, MAX_SIDES
 from dicegen.core.mark import Mark
 from dicegen.core.numbers import numeral_text, parse_number, plain_number
 
+# Most patterns are left as text, and so are compiled only if they are needed.
 _UNESCAPED_COMMA = re.compile(r"(?<!\\),")
 _FACE = re.compile(r"(?P<label>[^=:]*)(?:=(?P<value>[^=:]*))?(?::(?P<dots>[^=:]*))?")
-_RUN = re.compile(r"[-+−–]?\.?[0-9¼-¾⅐-⅞][^.]*(?:\.[0-9]+)?\s*\.\..*")
+_RUN = r"[-+−–]?\.?[0-9¼-¾⅐-⅞][^.]*(?:\.[0-9]+)?\s*\.\..*"
 # A word and a number, as in `icon:3`, is a label with rank dots.
-_PICTURE = re.compile(r"(?:^|\+)\s*(?:svg\s*:|(?:icon|png)\s*:(?!\s*[0-9]+\s*$))", re.IGNORECASE)
+_PICTURE = r"(?i)(?:^|\+)\s*(?:svg\s*:|(?:icon|png)\s*:(?!\s*[0-9]+\s*$))"
 # A file's name may hold any sign, so it runs to an ending that a mark could stop at.
-_PART = re.compile(
-    r"""\s*(?P<mark>
+_PART = r"""(?ixs)\s*(?P<mark>
         (?:svg|png)\s*:(?:.*?\.(?:svgz?|png|jpe?g)(?=\s*(?:[+*=:]|$))|.*)
         | (?:icon|pips)\s*:[^+*=:]*
         | \+?[^+*=:]+
-    )(?:\s*\*\s*(?P<copies>[0-9]{1,4}))?\s*""",
-    re.IGNORECASE | re.VERBOSE | re.DOTALL,
-)
-_QUOTED = re.compile(r"'[^']+'|\"[^\"]+\"")
-_OTHER_RUN = re.compile(
-    r"[\[{(]?(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})[\]})]?", re.IGNORECASE
-)
+    )(?:\s*\*\s*(?P<copies>[0-9]{1,4}))?\s*"""
+_QUOTED = r"'[^']+'|\"[^\"]+\""
+_OTHER_RUN = r"(?i)[\[{(]?(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})[\]})]?"
 _LONGEST_ITEM = 1000
 _WORDS = {"blank": Kind.BLANK, "reroll": Kind.REROLL}
 
@@ -46,14 +42,14 @@ def face_items(written: str) -> list[str]:
         # As Python or a dice roller has it; but `(a),(b)` is two labels.
         if ends[1] not in items[0][1:]:
             items = split_list(written.strip()[1:-1])
-        items = [item[1:-1] if _QUOTED.fullmatch(item) else item for item in items]
+        items = [item[1:-1] if re.fullmatch(_QUOTED, item) else item for item in items]
     literal = "put text: before a label that is meant as it stands"
     for item in items:
         if not item or item.lower().startswith("text:") or parse_number(item) is not None:
             continue
-        if span := _OTHER_RUN.fullmatch(item):
+        if span := re.fullmatch(_OTHER_RUN, item):
             # Labels such as 1-2,3-4,5-6 stand for ranges of results, and so does a short one.
-            is_alone = sum(bool(_OTHER_RUN.fullmatch(other)) for other in items) == 1
+            is_alone = sum(bool(re.fullmatch(_OTHER_RUN, other)) for other in items) == 1
             if is_alone and abs(int(span[2]) - int(span[1])) >= len(items):
                 cause = f"{quoted(item)} would be one face"
                 raise _refusal(
@@ -62,7 +58,7 @@ def face_items(written: str) -> list[str]:
             continue
         words = [word for word in re.split(r"[\s;|，、]+", item.strip("[]{}()")) if word]
         is_list = len(items) == 1 or all(parse_number(word) is not None for word in words)
-        if len(words) > 1 and is_list and not _PICTURE.search(item) and _is_spaced_list(item):
+        if len(words) > 1 and is_list and not re.search(_PICTURE, item) and _is_spaced_list(item):
             cause = f"{quoted(item)} would be one face, as only commas part faces"
             raise _refusal(
                 written, cause, f"Write {','.join(words)[:80]}, or {literal}", "ambiguous"
@@ -92,13 +88,13 @@ def parse_item(written: str, folder: Path = Path()) -> tuple[Face, ...]:
     written = written.strip()
     if len(written) > _LONGEST_ITEM:
         raise _refusal(written, f"one has {len(written):,} characters", "Put commas between faces")
-    is_run = _RUN.fullmatch(written) and not _PICTURE.search(written)
+    is_run = re.fullmatch(_RUN, written) and not re.search(_PICTURE, written)
     return _parse_run(written) if is_run else (parse_face(written, folder),)
 
 
 def parse_face(written: str, folder: Path = Path()) -> Face:
     word, colon, rest = written.strip().partition(":")
-    if word.strip().lower() != "text" and _PICTURE.search(written):
+    if word.strip().lower() != "text" and re.search(_PICTURE, written):
         return _parse_pictures(written.strip(), folder)
     match word.strip().lower() if colon else None:
         case "text":
@@ -128,7 +124,7 @@ def _parse_pictures(written: str, folder: Path) -> Face:
     """Marks joined by `+`, of which one at least is an icon or artwork; then any value and dots."""
     marks: list[Mark] = []
     rest = written
-    while found := _PART.match(rest):
+    while found := re.match(_PART, rest):
         copies = int(found["copies"] or 1)
         if not 1 <= copies <= MAX_MARKS - len(marks):
             raise _refusal(written, f"a face has 1 to {MAX_MARKS} marks", "Change the number")

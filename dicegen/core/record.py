@@ -20,6 +20,9 @@ def record(cls: Class) -> Class:
 
     def initialise(self: Any, *ordered: Any, **named: Any) -> None:
         values = vars(self)
+        if len(ordered) == len(defaults) and not named:
+            values.update(zip(defaults, ordered, strict=False))
+            return
         values.update(defaults)
         values.update(zip(defaults, ordered, strict=False), **named)
         if len(ordered) + len(named) > len(defaults) or len(values) > len(defaults):

@@ -18,7 +18,7 @@ from dicegen.core.style import Style
 _STRICT_PROCESSES = ("sls", "metal")
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Settings(
     PhysicsDefaults, PrintDefaults, FaceOptions, FitOptions, MarkDefaults, SolidDefaults
 ):

@@ -21,7 +21,6 @@ from dicegen.engraving.pockets import (
 )
 from dicegen.marks.families import Family, Setting, Weights
 from dicegen.marks.layout import lay_out
-from dicegen.marks.likeness import made_alike
 from dicegen.marks.weight import AS_DRAWN, Weight
 from dicegen.shapes.arrays import Floats
 from dicegen.shapes.body import Body
@@ -49,11 +48,12 @@ class Trial(NamedTuple):
 def try_size(spec: EngravingSpec, body: Body, size: float) -> Trial:
     trial = _try_families(spec, body, size)
     cuts = list(trial.cuts.values())
-    if any(cut.drawn for cut in cuts) and (
-        alike := made_alike(
-            [cut.drawn or cut.setting for cut in cuts], [cut.setting for cut in cuts]
-        )
-    ):
+    if not any(cut.drawn for cut in cuts):
+        return trial
+    from dicegen.marks.likeness import made_alike
+
+    repaired = [cut.setting for cut in cuts]
+    if alike := made_alike([cut.drawn or cut.setting for cut in cuts], repaired):
         return _try_families(spec._replace(unrepaired=alike), body, size)
     return trial
 

@@ -44,9 +44,9 @@ def in_processes(
                 if sent and (must_wait or worker.has_answer()):
                     at = sent.popleft()
                     try:
-                        done[at] = _result_or_refusal(worker.receive)
+                        done[at] = result_or_refusal(worker.receive)
                     except WorkerFailed:
-                        done[at] = _result_or_refusal(partial(work, items[at]))
+                        done[at] = result_or_refusal(partial(work, items[at]))
                     continue
                 own = waiting.popleft()
                 # Toward the end, the copy gets no second job that this process could do sooner.
@@ -56,13 +56,13 @@ def in_processes(
                         break
                     worker.send(job)
                     sent.append(waiting.popleft())
-                done[own] = _result_or_refusal(partial(work, items[own]))
+                done[own] = result_or_refusal(partial(work, items[own]))
             if isinstance(result := done.pop(index), DiceError):
                 raise result
             yield result
 
 
-def _result_or_refusal(work: Callable[[], Result]) -> Result | DiceError:
+def result_or_refusal(work: Callable[[], Result]) -> Result | DiceError:
     """A refusal waits for its turn, so that the same one is raised on any number of cores."""
     try:
         return work()

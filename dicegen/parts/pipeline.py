@@ -1,25 +1,54 @@
 """The third stage of the pipeline: from plans to printed parts."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
 
 from dicegen.cad.blueprint import MARKS, Blueprint
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
-from dicegen.parallel.mapping import in_processes
-from dicegen.parallel.policy import SERIAL
+from dicegen.core.errors import DiceError
+from dicegen.parallel.mapping import in_processes, result_or_refusal
+from dicegen.parallel.policy import SERIAL, may_fork
 from dicegen.parts.built import BuiltDie, BuiltGroup, BuiltSet, PrintedPart, gathered
 from dicegen.parts.model import build_model
 from dicegen.plan.die import Plan
 from dicegen.plan.parts import GroupPlan, PartPlan, Role
-from dicegen.plan.stages import SetPlan, plan_group, plan_in_proportion, plan_set
+from dicegen.plan.stages import SetPlan, bare_die, grown_dice, matching_dice, plan_group, plan_set
+
+_FEW_DICE = 16
 
 
 def build_groups(whole: SetPlan, cores: int = SERIAL) -> Generator[BuiltGroup, None, None]:
     """One group at a time, so that a large set need not be held in memory."""
-    jobs = list(enumerate(plan_in_proportion(whole, cores)))
+    matching, indices = matching_dice(whole), range(len(whole.group_names))
+    if matching and len(indices) <= _FEW_DICE and cores > SERIAL and may_fork():
+        yield from _built_in_one_pass(whole, matching, cores)
+        return
+    plans = dict(
+        zip(matching, in_processes(partial(bare_die, whole), matching, cores), strict=True)
+    )
+    plans |= grown_dice(whole, plans, cores)
+    jobs = [(index, plans.get(index)) for index in indices]
     yield from in_processes(partial(_planned_and_built, whole), jobs, cores)
+
+
+def _built_in_one_pass(whole: SetPlan, matching: list[int], cores: int) -> Iterator[BuiltGroup]:
+    """A second fork costs more than it saves, so build at once, and again if a die must grow."""
+    tried = list(in_processes(partial(_tried, whole), range(len(whole.group_names)), cores))
+    grown = grown_dice(whole, {index: tried[index][0] for index in matching}, cores)
+    again = in_processes(partial(_planned_and_built, whole), list(grown.items()), cores)
+    rebuilt = dict(zip(grown, again, strict=True))
+    for index, (_, first) in enumerate(tried):
+        if isinstance(group := rebuilt.get(index, first), DiceError):
+            raise group
+        yield group
+
+
+def _tried(whole: SetPlan, index: int) -> tuple[Plan, BuiltGroup | DiceError]:
+    """A refusal is held back, as it may not apply to the die once that has grown."""
+    bare = bare_die(whole, index)
+    return bare, result_or_refusal(partial(_planned_and_built, whole, (index, bare)))
 
 
 def build_set(dice: DiceSet, progress: Progress = str) -> BuiltSet:

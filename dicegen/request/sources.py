@@ -29,10 +29,10 @@ Source: TypeAlias = "DiceSet | Target"
 Named: TypeAlias = "str | PathLike[str] | Source"
 
 _FILE_NAME = re.compile(r".*(?:[/\\].*|\.[A-Za-z]{2,5})", re.DOTALL)
-_LISTED_FACES = re.compile(r"[dwDW]\s*\{[^{}]*\}")
-_DIVISION = re.compile(r"[(0-9]*d[0-9]+[-+*()0-9d ]*/ *[0-9]+")
-_OPEN_END = re.compile(r"[-+*×(<>=]$")
-_CONTINUATION = re.compile(r"[-+−*×)<>=!]|(?:k[hl]?|d[hl]|ro?)[0-9]+$", re.IGNORECASE)
+_LISTED_FACES = r"[dwDW]\s*\{[^{}]*\}"
+_DIVISION = r"[(0-9]*d[0-9]+[-+*()0-9d ]*/ *[0-9]+"
+_OPEN_END = r"[-+*×(<>=]$"
+_CONTINUATION = r"(?i)[-+−*×)<>=!]|(?:k[hl]?|d[hl]|ro?)[0-9]+$"
 # Under these, the dice mean nothing without their rule: `2d20kh1` is not a pair to be added.
 _KEEPING_RULES = (Rule.EXPRESSION, Rule.HIGHEST, Rule.LOWEST)
 
@@ -133,15 +133,15 @@ def _expressions_joined(what: Sequence[Named]) -> list[Named]:
 def _continues(last: Named, word: Named) -> bool:
     if not (isinstance(last, str) and isinstance(word, str)) or _is_file(word) or _is_file(last):
         return False
-    return bool(_OPEN_END.search(last) or _CONTINUATION.match(word))
+    return bool(re.search(_OPEN_END, last) or re.match(_CONTINUATION, word))
 
 
 def _is_file(what: object) -> bool:
     if not isinstance(what, str):
         return isinstance(what, PathLike)
     # The faces of an expression may hold fractions and the names of files.
-    outside = _LISTED_FACES.sub("", what)
-    return bool(_FILE_NAME.fullmatch(outside)) and not _DIVISION.fullmatch(what)
+    outside = re.sub(_LISTED_FACES, "", what)
+    return bool(_FILE_NAME.fullmatch(outside)) and not re.fullmatch(_DIVISION, what)
 
 
 def _named(what: Named, encoding: str | None, explode_depth: int | None) -> Source:

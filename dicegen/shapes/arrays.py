@@ -17,8 +17,11 @@ def unit(vectors: ArrayLike) -> Floats:
 
 def cross(a: Floats, b: Floats) -> Floats:
     """`np.cross` without its overhead, which dominates on small arrays."""
-    ahead, behind = [1, 2, 0], [2, 0, 1]
-    return a[..., ahead] * b[..., behind] - a[..., behind] * b[..., ahead]
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    x = ay * bz - az * by
+    product = np.empty((*x.shape, 3), x.dtype)
+    product[..., 0], product[..., 1], product[..., 2] = x, az * bx - ax * bz, ax * by - ay * bx
+    return product
 
 
 def greatest_distance(points: Floats) -> float:
