@@ -11,6 +11,7 @@ from OCP.BRepAdaptor import BRepAdaptor_Curve, BRepAdaptor_Surface
 from OCP.BRepGProp import BRepGProp_Domain, BRepGProp_Face, BRepGProp_VinertGK
 from OCP.GeomAbs import GeomAbs_BSplineCurve, GeomAbs_Line, GeomAbs_SurfaceOfExtrusion
 from OCP.gp import gp_Pnt, gp_XYZ
+from OCP.Standard import Standard_ConstructionError
 from OCP.TopAbs import TopAbs_REVERSED
 
 from dicegen.cad.brep import topology
@@ -67,7 +68,11 @@ def _sweep(curve: Any, direction: Any) -> float | None:
         return None
     if abs(last - first - spline.LastParameter() + spline.FirstParameter()) > 1e-9:
         spline = spline.Copy()
-        spline.Segment(first, last)
+        try:
+            spline.Segment(first, last)
+        except Standard_ConstructionError:
+            # An end lies within rounding of a knot. OpenCASCADE's own rule still applies.
+            return None
     spans = spline.NbKnots() - 1
     if spline.NbPoles() != degree * spans + 1:
         return None
