@@ -21,6 +21,8 @@ _GRACE_SECONDS = 0.3
 # On the way to 18 lies 1: a refusal waits for the next key.
 _TYPING_PAUSE_SECONDS = 0.45
 _SAME_STEP_SECONDS = 1.5
+# Changing any element makes the browser go over them all, which the dice should not wait for.
+_AFTER_TYPING_SECONDS, _AFTER_THE_DICE_SECONDS = 0.25, 0.08
 _OF_A_WHOLE_FACE = ("face_value", "face_dots")
 
 
@@ -66,7 +68,7 @@ class Refusal:
 
 
 class Editor:
-    """Calls its `watchers` after every change, and `on_progress` during a build."""
+    """Calls its `watchers` after every change, `on_progress` during a build, then `on_dice`."""
 
     def __init__(self, state: TabState, workers: Workers, uploads: Uploads) -> None:
         self.state = state
@@ -77,6 +79,8 @@ class Editor:
         self.watchers: list[Callable[[], object]] = []
         self.flag_labels: dict[str, str] = {}
         self.on_progress: Callable[[str], object] = lambda _: None
+        self.on_dice: Callable[[], object] = lambda: None
+        self._announcement: asyncio.TimerHandle | None = None
         self._typed: tuple[Place | None, float] = (None, 0.0)
         self._edited = asyncio.Event()
         self._settled = asyncio.Event()
@@ -165,8 +169,15 @@ class Editor:
         await self._settled.wait()
 
     def announce(self) -> None:
+        if self._announcement:
+            self._announcement.cancel()
         for watcher in self.watchers:
             watcher()
+
+    def _announce_in(self, seconds: float) -> None:
+        if self._announcement:
+            self._announcement.cancel()
+        self._announcement = asyncio.get_running_loop().call_later(seconds, self.announce)
 
     async def keep_building(self) -> None:
         """Build the latest draft whenever there is one, until cancelled."""
@@ -185,7 +196,10 @@ class Editor:
         self.state = replace(self.state, history=history)
         self._settled.clear()
         self._edited.set()
-        self.announce()
+        if self._typed[0]:
+            self._announce_in(_AFTER_TYPING_SECONDS)
+        else:
+            self.announce()
 
     async def _build(self, draft: Draft) -> None:
         def progress(text: str) -> None:
@@ -239,7 +253,8 @@ class Editor:
             cause = before.cause
         self.state = replace(self.state, shown=Shown(draft, preview, cause), die=die, face=face)
         self.refusal = None
-        self.announce()
+        self.on_dice()
+        self._announce_in(_AFTER_THE_DICE_SECONDS)
 
     def _edited_places(self) -> list[Place]:
         shown = self.state.shown

@@ -1,6 +1,5 @@
 """What is known of the dice on screen: their rule, their checks and their command."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,8 +12,6 @@ from dicegen.studio.remarks import Remark, Remarks, advised
 from dicegen.studio.widgets import box, button, section, text
 
 _MOST_NOTES = 12
-# Changing any element makes the browser go over them all, which the dice should not wait for.
-_AFTER_THE_DICE_SECONDS = 0.06
 
 
 def report_panel(editor: Editor) -> None:
@@ -47,8 +44,7 @@ def report_panel(editor: Editor) -> None:
         command.set_text(typed)
         needs.set_text(hint)
 
-    loop = asyncio.get_running_loop()
-    editor.watchers.append(lambda: loop.call_later(_AFTER_THE_DICE_SECONDS, show))
+    editor.watchers.append(show)
 
 
 def check_lines(entries: Sequence[dict[str, Any]]) -> Iterator[tuple[str, bool]]:

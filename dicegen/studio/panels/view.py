@@ -39,7 +39,7 @@ def view_panel(form: Form) -> None:
     drawn: Shown | None = None
     marked: object = None
 
-    def show() -> None:
+    def draw() -> None:
         nonlocal drawn, marked
         shown, face = editor.state.shown, editor.state.face
         if shown and not (drawn and shown.preview.scene == drawn.preview.scene):
@@ -47,11 +47,16 @@ def view_panel(form: Form) -> None:
         elif face != marked:
             call("mark", face)
         drawn, marked = shown, face
+
+    def show() -> None:
+        draw()
+        shown = editor.state.shown
         lines = shown.preview.bulk if shown else []
         bulk.set_text(" ".join(line.partition(". Try")[0] for line in lines))
         news.show(_news(form))
 
     editor.watchers.append(show)
+    editor.on_dice = draw
     editor.on_progress = lambda words: call("progress", words)
     ui.on("choose_face", lambda event: _choose_face(editor, event))
 
