@@ -62,7 +62,7 @@ def main():
         if result != SOUND:
             print(f"{seed} {result}: {command(case(seed, folder))}\n    {message}", flush=True)
     print(", ".join(f"{count} {result}" for result, count in counts.items()))
-    return int(bool(counts[UNSOUND] or counts[CRASHED]))
+    return int(bool(counts[STOPPED] or counts[UNSOUND] or counts[CRASHED]))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,13 @@ REQUESTS = [
     "3d6 --sides 12,12 --nearest",
     "d12 --sides 6,6 --rule sum",
 ]
+# What each flag rules out. Such a request is not reasonable, and has tests of its own.
+CONTRADICTIONS = {
+    "--relief": ("--draft", "--pip-floor"),
+    "--loaded": ("--profile",),
+    "--roller": ("--platform",),
+    "--spinner": ("--platform",),
+}
 
 
 @cache
@@ -133,8 +140,10 @@ def case(seed, real_inputs=None, fonts=None):
             sometimes(0.1, chance.choice(["--roller", "--spinner"]))
     if {"--roller", "--spinner"} & set(options):
         words += words
+    ruled_out = {other for flag in options for other in CONTRADICTIONS.get(flag, ())}
     for flag, value in options.items():
-        words += [flag] if value is None else [flag, str(value)]
+        if flag not in ruled_out:
+            words += [flag] if value is None else [flag, str(value)]
     return words
 
 
