@@ -2,6 +2,10 @@ import numpy as np
 import pytest
 from manifold3d import JoinType
 
+from dicegen.marks.draft import drafted
+from dicegen.marks.measure import Widths
+from dicegen.marks.outline import Contour, Region
+
 
 def assert_slopes(die, face, degrees):
     """Lower down, the outline is the upper one moved inward by the depth times the slope."""
@@ -43,6 +47,12 @@ def test_a_drafted_pip_is_a_frustum(make):
     floor = rim - 0.8 * np.tan(np.radians(20))
     frustum = np.pi * 0.8 * (rim**2 + rim * floor + floor**2) / 3
     assert blank.mesh.volume - die.mesh.volume == pytest.approx(6 * frustum, rel=0.002)
+
+
+@pytest.mark.parametrize("width", np.linspace(0.09, 0.0995, 12))
+def test_a_stroke_whose_walls_would_meet_has_no_floor(width):
+    bar = Contour.polygon(np.array([[0, 0], [0.3, 0], [0.3, width], [0, width]]))
+    assert drafted(Region(bar), 0.05, Widths(0.08, 0.1)) is None
 
 
 def test_a_spherical_pip_is_no_steeper_than_the_draft(make):
