@@ -8,7 +8,7 @@ from dicegen.cad.blueprint import MARKS, Blueprint
 from dicegen.core.clock import Progress
 from dicegen.core.dice import DiceSet
 from dicegen.core.errors import DiceError
-from dicegen.parallel.mapping import in_processes, result_or_refusal
+from dicegen.parallel.mapping import Result, in_processes, result_or_refusal
 from dicegen.parallel.policy import SERIAL, may_fork
 from dicegen.parts.built import BuiltDie, BuiltGroup, BuiltSet, PrintedPart, gathered
 from dicegen.parts.model import build_model
@@ -35,20 +35,29 @@ def build_groups(whole: SetPlan, cores: int = SERIAL) -> Generator[BuiltGroup, N
 
 def _built_in_one_pass(whole: SetPlan, matching: list[int], cores: int) -> Iterator[BuiltGroup]:
     """A second fork costs more than it saves, so build at once, and again if a die must grow."""
-    tried = list(in_processes(partial(_tried, whole), range(len(whole.group_names)), cores))
-    grown = grown_dice(whole, {index: tried[index][0] for index in matching}, cores)
+    dice = whole.source.dice
+    # The largest go first, so that no core waits long for the last.
+    order = sorted(range(len(dice)), key=lambda index: -len(dice[index].faces))
+    tried = dict(zip(order, in_processes(partial(_tried, whole), order, cores), strict=True))
+    alone = {index: _unless_refused(tried[index][0]) for index in matching}
+    grown = grown_dice(whole, alone, cores)
     again = in_processes(partial(_planned_and_built, whole), list(grown.items()), cores)
     rebuilt = dict(zip(grown, again, strict=True))
-    for index, (_, first) in enumerate(tried):
-        if isinstance(group := rebuilt.get(index, first), DiceError):
-            raise group
-        yield group
+    for index in range(len(dice)):
+        yield _unless_refused(rebuilt.get(index, tried[index][1]))
 
 
-def _tried(whole: SetPlan, index: int) -> tuple[Plan, BuiltGroup | DiceError]:
-    """A refusal is held back, as it may not apply to the die once that has grown."""
-    bare = bare_die(whole, index)
+def _tried(whole: SetPlan, index: int) -> tuple[Plan | DiceError, BuiltGroup | DiceError]:
+    """A refusal waits for its turn, and may not apply to the die once that has grown."""
+    if isinstance(bare := result_or_refusal(partial(bare_die, whole, index)), DiceError):
+        return bare, bare
     return bare, result_or_refusal(partial(_planned_and_built, whole, (index, bare)))
+
+
+def _unless_refused(found: Result | DiceError) -> Result:
+    if isinstance(found, DiceError):
+        raise found
+    return found
 
 
 def build_set(dice: DiceSet, progress: Progress = str) -> BuiltSet:
