@@ -29,7 +29,7 @@ from dicegen.design.faces import faces_of_item, label
 _MOST_NAMED = 8
 
 
-def read_csv(text: str, name: str, folder: Path | None) -> DiceSet | Target:
+def read_csv(text: str, name: str, folder: Path) -> DiceSet | Target:
     rows, delimiter = split_cells(text)
     columns, notes = columns_of(rows)
     weights = [column for column in columns if heads_weights(column.header)]
@@ -63,7 +63,7 @@ def read_csv(text: str, name: str, folder: Path | None) -> DiceSet | Target:
     return replace(DiceSet.of(name, dice), notes=(*notes, read_as, *doubtful_rows(columns)))
 
 
-def _die(column: Column, filled_rows: set[int], delimiter: str, folder: Path | None) -> Die:
+def _die(column: Column, filled_rows: set[int], delimiter: str, folder: Path) -> Die:
     if not column.cells:
         raise column.header.refusal("this die has no faces", "Add them, or delete the column")
     for above, below in pairwise([column.header, *column.cells]):
@@ -83,7 +83,7 @@ def _die(column: Column, filled_rows: set[int], delimiter: str, folder: Path | N
         return Die(label(unguarded(column.header.text), "a die's name"), tuple(faces))
 
 
-def _target(outcomes: Column, weights: Column, delimiter: str, folder: Path | None) -> Target:
+def _target(outcomes: Column, weights: Column, delimiter: str, folder: Path) -> Target:
     if len(outcomes.cells) > MAX_RESULTS:
         raise BadInput(
             f"there are over {MAX_RESULTS:,} results", "Ask for fewer", code="over-limit"

@@ -38,7 +38,7 @@ class Decimal(str):
     """A number with a point, as it was typed: 0.10 is engraved 0.10, and is exactly a tenth."""
 
 
-def faces_of_item(item: Any, folder: Path | None) -> list[Face]:
+def faces_of_item(item: Any, folder: Path) -> list[Face]:
     """One face, or a run of them."""
     if not isinstance(item, int | str) or isinstance(item, bool):
         raise BadInput(
@@ -58,7 +58,7 @@ def faces_of_item(item: Any, folder: Path | None) -> list[Face]:
     ]
 
 
-def face_of_table(table: Mapping[str, Any], folder: Path | None) -> Face:
+def face_of_table(table: Mapping[str, Any], folder: Path) -> Face:
     """`text` is literal, and a numeral if it is a number. `kind` settles what else is unclear."""
     value = parse_number(str(table.get("value")))
     if "value" in table and value is None:
@@ -99,7 +99,7 @@ def face_of_table(table: Mapping[str, Any], folder: Path | None) -> Face:
     return Face(kind, text, value, dots, svg, **adjustments)
 
 
-def _marks(listed: Any, folder: Path | None) -> list[Mark]:
+def _marks(listed: Any, folder: Path) -> list[Mark]:
     """Each is written as a face of one mark is."""
     if not isinstance(listed, list) or not listed:
         raise BadInput(
@@ -168,12 +168,6 @@ def label(value: Any, what: str, longest: int = _LONGEST_NAME) -> str:
     return text
 
 
-def located(written: str, folder: Path | None) -> Path:
+def located(written: str, folder: Path) -> Path:
     """A path in a design starts from the design's own folder."""
-    if folder is None:
-        raise BadInput(
-            f"the file {quoted(written)} is named, but this design may not refer to other files",
-            "Remove it from the design, and add the font or artwork separately",
-            code="names-other-files",
-        )
     return folder / label(written, "a path", 1000).replace("\\", "/")

@@ -3,7 +3,7 @@
 import json
 import re
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from dicegen.core.dice import DiceSet
@@ -40,21 +40,11 @@ def read_design(path: Path, encoding: str | None = None) -> DiceSet | Target:
         raise BadInput(
             problem, "Check the path and its permissions", "what", code="unreadable-file"
         ) from None
-    return _read(content, path, path.parent, encoding)
+    return _read(content, path, encoding)
 
 
-def design_from_bytes(content: bytes, name: str, encoding: str | None = None) -> DiceSet | Target:
-    """Like `read_design`, but this never touches the disk, and refuses any path in the design.
-
-    The ending of `name` gives the format. `dicegen.dice` takes either kind of result.
-    """
-    return _read(content, PurePath(name), None, encoding)
-
-
-def _read(
-    content: bytes, path: PurePath, folder: Path | None, encoding: str | None
-) -> DiceSet | Target:
-    suffix = path.suffix.lower()
+def _read(content: bytes, path: Path, encoding: str | None) -> DiceSet | Target:
+    suffix, folder = path.suffix.lower(), path.parent
     name = "".join(filter(str.isprintable, path.stem))[:60].strip() or "design"
     try:
         if suffix not in (".toml", ".json", *_TABLES):

@@ -27,7 +27,7 @@ _DEEPEST = 8
 _LONGEST_NOTE = 2000
 
 
-def read_document(document: Any, text: str, name: str, folder: Path | None) -> DiceSet:
+def read_document(document: Any, text: str, name: str, folder: Path) -> DiceSet:
     """`text` serves to find a key's line. Paths start from `folder`, or are refused without one."""
     _check_values(document, _DEEPEST)
     top = _table(document, "the design")
@@ -81,7 +81,7 @@ def _format_of(top: Table) -> int:
     return int(number)
 
 
-def _die(table: Table, number: int, text: str, folder: Path | None) -> Die:
+def _die(table: Table, number: int, text: str, folder: Path) -> Die:
     place = f"on die {number}" + (f" ({quoted(table['name'])})" if "name" in table else "")
     _check_keys(table, ("name", "faces", *OPTIONS), place, text)
     with _place(place):
@@ -116,7 +116,7 @@ def _die(table: Table, number: int, text: str, folder: Path | None) -> Die:
         return Die(name, tuple(faces), _style(options, folder))
 
 
-def _style(options: Table, folder: Path | None) -> Style:
+def _style(options: Table, folder: Path) -> Style:
     def floats(value: Any) -> Any:
         if isinstance(value, dict):
             return {key: floats(item) for key, item in _table(value, "a table").items()}

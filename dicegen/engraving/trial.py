@@ -191,8 +191,9 @@ def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None
     if spec.strict or worst.height >= least:
         return None
     is_word = worst.face.kind is Kind.TEXT and len(worst.face.text) > 3
+    height = f"{floor(10 * worst.height) / 10:g}" if worst.height >= 0.1 else "under 0.1"
     return Fault(
-        f"the label {named(worst.face)} would be {floor(10 * worst.height) / 10:g} mm high, "
+        f"the label {named(worst.face)} would be {height} mm high, "
         f"and needs {least:g} to be legible",
         "scale" if worst.zoom < 1 else "word" if is_word else "size",
     )

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import sqrt
 
-from scipy import special, stats
+# scipy loads each of its parts on first use, and `stats` takes a second.
+import scipy
 
 CONFIDENCE, SIGNIFICANCE, POWER = 0.95, 0.01, 0.8
 # Pearson's test is trusted only where each cell expects this many rolls.
@@ -35,7 +36,7 @@ def interval(count: int, total: int) -> tuple[float, float]:
     """Wilson's score interval for a chance."""
     if not total:
         return 0.0, 1.0
-    low, high = stats.binomtest(count, total).proportion_ci(CONFIDENCE, method="wilson")
+    low, high = scipy.stats.binomtest(count, total).proportion_ci(CONFIDENCE, method="wilson")
     return float(low), float(high)
 
 
@@ -45,7 +46,7 @@ def fit(counts: Sequence[int], chances: Sequence[float]) -> Fit | None:
     cells = _pooled(counts, [chance * total for chance in chances])
     if len(cells) < 2:
         return None
-    statistic, p_value = stats.chisquare(*zip(*cells, strict=True))
+    statistic, p_value = scipy.stats.chisquare(*zip(*cells, strict=True))
     freedom, likeliest = len(cells) - 1, max(chances)
     # A rare result is tested only as part of its pool.
     tested = likeliest if likeliest * total >= _LEAST_EXPECTED else max(e for _, e in cells) / total
@@ -69,5 +70,5 @@ def _pooled(counts: Sequence[int], expected: Sequence[float]) -> list[tuple[int,
 @cache
 def _noncentrality(freedom: int) -> float:
     """How far the statistic's mean must rise for the test to reach its power."""
-    critical = stats.chi2.isf(SIGNIFICANCE, freedom)
-    return float(special.chndtrinc(critical, freedom, 1 - POWER))
+    critical = scipy.stats.chi2.isf(SIGNIFICANCE, freedom)
+    return float(scipy.special.chndtrinc(critical, freedom, 1 - POWER))

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import dicegen
 from dicegen.core.errors import BadInput, DiceError
 from dicegen.core.face_syntax import write_faces
-from dicegen.design.read import design_from_bytes
 from dicegen.design.write import design_files
+from tests.design.saved import read_saved
 
 DICE = "low,café\n-1,00\n0.5,10\n1/2,20\n,30\n"
 TARGET = "outcome,weight\nmiss,0.5\nhit,0.25\ncafé,0.25\n"
@@ -40,7 +40,7 @@ CHANGES = {
 
 
 def read(text):
-    return design_from_bytes(text.encode() if isinstance(text, str) else text, "set.csv")
+    return read_saved(text, "set.csv")
 
 
 def columns(text):

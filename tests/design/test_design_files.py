@@ -18,9 +18,9 @@ from dicegen.core.faces import Face, Kind
 from dicegen.core.named_sets import NAMED_SETS
 from dicegen.core.style import OPTIONS, Style
 from dicegen.design import schema
-from dicegen.design.read import design_from_bytes
 from dicegen.design.write import design_files
 from dicegen.report.describe import describe
+from tests.design.saved import read_saved
 
 TOML = """format = 2
 name = "café"
@@ -42,7 +42,7 @@ shape = "cube"
 
 
 def read(text, name="set.toml"):
-    return design_from_bytes(text.encode() if isinstance(text, str) else text, name)
+    return read_saved(text, name)
 
 
 def test_the_sample():
@@ -133,23 +133,6 @@ def test_assets_travel_under_safe_names_and_keep_their_labels(tmp_path):
     assert [face.svg.read_text()[-1] for face in again.faces[0]] == ["0", "1", "2", "0"]
     assert again.style.font == tmp_path / "moved/assets/f.ttf"
     assert design_files(again) == design_files(dice)
-
-
-@pytest.mark.parametrize(
-    ("name", "text"),
-    [
-        ("a.toml", '[[dice]]\nfaces = ["svg:logo.svg"]'),
-        ("a.toml", '[[dice]]\nfaces = "1,SVG:logo.svg"'),
-        ("a.toml", '[[dice]]\nfaces = [{svg = "logo.svg"}]'),
-        ("a.toml", '[style]\nfont = "a.ttf"\n[[dice]]\nfaces = [1]'),
-        ("a.json", '{"dice": [{"faces": [1], "Font": "a.ttf"}]}'),
-        ("a.csv", "a,b\n1,svg:logo.svg\n"),
-        ("a.csv", "outcome,weight\nsvg:logo.svg,1\n"),
-    ],
-)
-def test_a_design_from_bytes_may_name_no_file(name, text):
-    with pytest.raises(BadInput, match="may not refer to other files"):
-        read(text, name)
 
 
 @pytest.mark.parametrize(
