@@ -84,7 +84,7 @@ class DieEntry:
             round(built.centre_of_mass_offset, 5),
             {part.plan.role.value: PartEntry.of(part.model) for part in others},
             plan.facts,
-            plan.notes,
+            built.notes,
             [
                 describe_face(face)
                 | {"up": ((rotation @ way.up).round(9) + 0.0).tolist(), "opposite": way.opposite}

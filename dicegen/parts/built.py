@@ -7,7 +7,8 @@ from dicegen.core.record import record
 from dicegen.parts.model import Model
 from dicegen.plan.die import Plan
 from dicegen.plan.parts import PartPlan
-from dicegen.shapes.arrays import carried
+from dicegen.shapes.arrays import Floats, carried
+from dicegen.shapes.resting import favours_a_face
 
 
 @record
@@ -41,8 +42,29 @@ class BuiltDie:
     @property
     def centre_of_mass_offset(self) -> float:
         """How far, in mm, the centre of mass is from the unmarked solid's."""
+        return float(np.linalg.norm(self._mass_offset))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The plan's, and a warning if the marks bias the die enough for `check` to fault it."""
+        plan, settings = self.plan, self.plan.settings
+        if settings.inlay or settings.on_axle or "estimated" in plan.facts:
+            return plan.notes
+        rests = plan.solid.form.normals[[way.rest for way in plan.solid.landings]]
+        rotation = plan.blueprint.parts[0].placement[:3, :3]
+        if not favours_a_face(self._mass_offset, self.volume, rests @ rotation.T):
+            return plan.notes
+        remedy = "a smaller --depth" if settings.balance else "--balance, or a smaller --depth"
+        return (
+            *plan.notes,
+            f"warning: its marks put the centre of mass {self.centre_of_mass_offset:.2f} mm off "
+            f"centre, which favours some faces. Try {remedy}",
+        )
+
+    @property
+    def _mass_offset(self) -> Floats:
         middle = carried(np.zeros(3), self.plan.blueprint.parts[0].placement)
-        return float(np.linalg.norm(self.finished.survey.centre - middle))
+        return self.finished.survey.centre - middle
 
 
 @record

@@ -6,9 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from dicegen.core.errors import CannotBeMet
+from dicegen.shapes.arrays import Floats
 from dicegen.shapes.forms import Form, Polyhedron
 from dicegen.shapes.solid import Solid
 from dicegen.shapes.symmetry import alike_flats
+
+# How far a fair die's centre of mass may stray, as a share of the cube root of its volume.
+_OFF_CENTRE = 0.01
 
 
 def stable_flats(form: Form) -> set[int]:
@@ -17,6 +21,18 @@ def stable_flats(form: Form) -> set[int]:
         return set(range(len(form.normals)))
     beyond = (form.normals * form.offsets[:, None]) @ form.normals.T - form.offsets
     return set(np.flatnonzero(beyond.max(axis=1) < 1e-9 * form.reach).tolist())
+
+
+def most_off_centre(volume: float) -> float:
+    return _OFF_CENTRE * volume ** (1 / 3)
+
+
+def favours_a_face(offset: Floats, volume: float, rests: Floats) -> bool:
+    """Whether a centre of mass at this offset biases a die that lands on flats of these normals."""
+    limit = most_off_centre(volume)
+    # Along a prism's or a shard's axis, an offset brings no face nearer than another.
+    sideways = len(rests) < 2 or np.ptp(rests @ offset) > limit / 2
+    return bool(sideways and np.linalg.norm(offset) > limit)
 
 
 def check_landings(solid: Solid) -> None:

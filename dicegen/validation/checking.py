@@ -116,6 +116,7 @@ def _parse_records(manifest: dict[str, Any]) -> dict[str, _Record]:
             rollable=not _NOT_ROLLABLE & set(die),
             unfair=not die.get("fair_by_symmetry", True) or bool(die.get("loaded")),
             fine_detail=not die.get("meets_profile", True),
+            inlaid="inlay" in die,
             landings=tuple(map(_landing, die["faces"])),
         )
         width = float(die["profile_width_mm"])

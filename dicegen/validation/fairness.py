@@ -7,11 +7,12 @@ from dicegen.cad.mesh import Mesh
 from dicegen.cad.survey import Survey, survey
 from dicegen.shapes import polygons
 from dicegen.shapes.arrays import Floats, cross, frames
+from dicegen.shapes.resting import favours_a_face, most_off_centre
 from dicegen.validation.findings import Expectation, Verdict, counted
 from dicegen.validation.flats import Flat, steady_flats
 
-# Shares by which a fair die's flats may differ, and its centre of mass stray (of its size).
-_HEIGHT_SPREAD, _AREA_SPREAD, _OFF_CENTRE = 0.01, 0.05, 0.01
+# Shares by which a fair die's flats may differ.
+_HEIGHT_SPREAD, _AREA_SPREAD = 0.01, 0.05
 # Thinner than this share of its width, a solid flips over instead of rolling.
 _LEAST_THICKNESS = 0.55
 # A coin's least radius as a share of its greatest, and its thickness as a share of its width.
@@ -46,10 +47,9 @@ def bias(
     reasons += _unlike(results, whole.centre, verdict)
     offset = float(np.linalg.norm(mass.centre - whole.centre)) if mass else None
     verdict.measures["centre_of_mass_offset_mm"] = None if offset is None else round(offset, 4)
-    if mass and offset and offset > (limit := _OFF_CENTRE * whole.volume ** (1 / 3)):
-        # Along a prism's or a shard's axis, an offset brings no face nearer than another.
+    if mass and offset and offset > most_off_centre(whole.volume):
         rests = np.array([flat.normal for result in results for flat in result])
-        if len(rests) < 2 or np.ptp(rests @ (mass.centre - whole.centre)) > limit / 2:
+        if favours_a_face(mass.centre - whole.centre, whole.volume, rests):
             reasons.append(f"its centre of mass is {offset:.2f} mm off centre")
         else:
             verdict.notes.append(f"its centre of mass is {offset:.2f} mm off, but favours no face")

@@ -20,7 +20,8 @@ class Expectation:
 
     `shells` and `genus` are a manifest's, and None without one. A file that is not `rollable`,
     such as a die on its supports, is judged as a mesh only. `unfair` turns findings of bias into
-    notes, and `fine_detail` does the same for engraving that is finer than the profile.
+    notes, and `fine_detail` does the same for engraving that is finer than the profile. The marks
+    of an `inlaid` die are filled when it is printed.
     """
 
     shells: int | None = None
@@ -28,6 +29,7 @@ class Expectation:
     rollable: bool = True
     unfair: bool = False
     fine_detail: bool = False
+    inlaid: bool = False
     landings: tuple[Landing, ...] = ()
 
 

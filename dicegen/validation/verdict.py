@@ -52,10 +52,13 @@ def judge(body: FileBody, profile: Profile, expected: Expectation) -> Verdict:
     if (hull := convex_hull(die)) is None:
         verdict.faults.append("it is flat")
         return verdict
-    mass = survey(Mesh.joined([die, *inlays])) if inlays else found
+    mass = (survey(Mesh.joined([die, *inlays])) if inlays else found) if solid else None
+    if expected.inlaid and not inlays:
+        verdict.notes.append("its inlay is in another file, so its centre of mass is not judged")
+        mass = None
     faces = large_flats(hull)
     marks = engravings(die, faces) if plausible else {}
-    reasons = bias(hull, faces, list(marks), mass if solid else None, expected, verdict)
+    reasons = bias(hull, faces, list(marks), mass, expected, verdict)
     (verdict.notes if expected.unfair else verdict.faults).extend(reasons)
     if plausible:
         judge_engraving(marks, profile, expected, verdict)

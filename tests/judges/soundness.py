@@ -1,6 +1,7 @@
 """Whether a folder's files are sound, by trimesh and by CadQuery's importer."""
 
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,11 @@ def exact_volume(solid, thorough=True):
     return properties.Mass()
 
 
+def meshed_volume(solid):
+    points, triangles = solid.tessellate(0.002, 0.1)
+    return trimesh.Trimesh([point.toTuple() for point in points], triangles).volume
+
+
 def sound_folder(folder):
     """Judge each die's STL and STEP, and return the manifest."""
     manifest = manifest_of(folder)
@@ -57,8 +63,9 @@ def sound_folder(folder):
                 wanted += trimesh.load_mesh(Path(folder) / die["files"]["inlay"]).volume
             elif not {"roller", "spinner"} & set(die):
                 assert len(solids) == 1, f"{die['name']} has {len(solids)} solids"
-            volume = sum(exact_volume(solid, thorough=False) for solid in solids)
-            if not np.isclose(volume, wanted, rtol=1e-3):
-                volume = sum(map(exact_volume, solids))
+            # Each of OpenCASCADE's measures is out by over 0.1% on some spline walls.
+            for measure in (partial(exact_volume, thorough=False), meshed_volume, exact_volume):
+                if np.isclose(volume := sum(map(measure, solids)), wanted, rtol=1e-3):
+                    break
             assert np.isclose(volume, wanted, rtol=1e-3), f"{die['name']}: {volume}, {wanted} mm3"
     return manifest

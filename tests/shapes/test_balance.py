@@ -40,3 +40,20 @@ def test_a_die_that_cannot_be_balanced_says_how_close_it_came(made):
     assert 0.001 < off_centre(die) < off_centre(made(faces))
     assert not die.entry["balanced"]
     assert f"still {off_centre(die):.4f} mm off centre" in " ".join(die.entry["notes"])
+
+
+@pytest.mark.parametrize(
+    ("options", "biased"),
+    [
+        ("", False),
+        ("--depth 1.6", True),
+        ("--depth 1.6 --balance", False),
+        ("--depth 1.6 --inlay", False),
+    ],
+)
+def test_make_warns_of_just_the_bias_that_check_finds(run, options, biased):
+    faces = "pips:9,pips:8,pips:7,pips:3,pips:2,pips:1"
+    made = run("make", "--faces", faces, *options.split(), "--format", "stl", "-o", "out")
+    assert made.status == 0, made.err
+    assert ("favours some faces" in made.out) == biased
+    assert run("check", "out").status == int(biased)

@@ -41,8 +41,10 @@ def outcome(words, formats="stl,step"):
             return CRASHED, traceback.format_exc()
         try:
             for die in sound_folder("out")["dice"]:
+                warned = any("its marks put the centre of mass" in note for note in die["notes"])
                 for report in check(Path("out", die["files"]["stl"])):
-                    assert report.sound, f"dicegen check: {report.faults}"
+                    faults = [f for f in report.faults if not (warned and "off centre" in f)]
+                    assert not faults, f"dicegen check: {faults}"
         except Exception as error:
             return UNSOUND, repr(error)
     return SOUND, ""
