@@ -14,8 +14,9 @@ from dicegen.core.record import record
 from dicegen.core.settings import Settings
 from dicegen.engraving.fine_detail import FineSpot, detail_entry, detail_notes, fine_spots
 from dicegen.engraving.finish import finished
-from dicegen.engraving.lettering import arranged, check_placement
+from dicegen.engraving.lettering import arranged
 from dicegen.engraving.lettering import lettering_for as lettering_for
+from dicegen.engraving.offsets import kept_on_faces
 from dicegen.engraving.placement import Places
 from dicegen.engraving.pockets import Cut, EngravingSpec, depth_of, inset, named
 from dicegen.engraving.sizing import passing_trial
@@ -75,8 +76,7 @@ def engrave(
         name, spec, lambda at: body_at(solid, at, settings), size, least_size or solid.usual_size
     )
     body = body_at(solid, trial.size, settings)
-    fitted = {face: cut.setting for face, cut in trial.cuts.items()}
-    check_placement(name, groups, fitted, body, trial.size, spec.deepest, profile.width)
+    trial, shrinking = kept_on_faces(name, spec, body, trial)
     fine = {face: found for face, cut in trial.cuts.items() if (found := fine_spots(cut, profile))}
     pockets: list[tuple[Pocket, ...]] = [()] * len(faces)
     on_flats: list[FineSpot] = []
@@ -88,7 +88,7 @@ def engrave(
                     pockets[landing] += tuple(_placed(pocket, *move) for pocket in cut.pockets)
                     on_flats += [each.moved(*move) for each in fine.get(faces[landing], ())]
     complete, frame_width = finished(pockets, solid, body, spec.deepest, settings)
-    height = min((setting.height for setting in fitted.values()), default=inf)
+    height = min((cut.setting.height for cut in trial.cuts.values()), default=inf)
     facts = {
         "fit": settings.fit,
         "meets_profile": not fine,
@@ -102,7 +102,7 @@ def engrave(
         complete,
         tuple(trial.cuts[face].setting.degrees if face in trial.cuts else 0.0 for face in faces),
         min([frame_width, *(cut.widths.narrowest for cut in trial.cuts.values())]),
-        (*notes, *growth, *_cut_notes(spec, trial), *detail_notes(fine, profile)),
+        (*notes, *growth, *shrinking, *_cut_notes(spec, trial), *detail_notes(fine, profile)),
         tuple(on_flats),
         facts,
     )

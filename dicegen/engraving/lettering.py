@@ -1,25 +1,22 @@
 """What each face of a die shows, in the light of its set, and where there is room for it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from math import floor
+from collections.abc import Iterable, Iterator, Sequence
 
 from dicegen.core.dice import DiceSet
-from dicegen.core.errors import BadInput, CannotBeMet, quoted
+from dicegen.core.errors import BadInput
 from dicegen.core.faces import Face, Kind
 from dicegen.core.mark import Mark
 from dicegen.core.numbers import listed
 from dicegen.core.settings import Settings
 from dicegen.engraving.finish import finish_of
 from dicegen.engraving.placement import Places, can_centre, places_on
-from dicegen.engraving.pockets import named
 from dicegen.marks.braille import is_braille
 from dicegen.marks.compose import LABELS, Lettering
 from dicegen.marks.contents import Contents
-from dicegen.marks.families import Family, Setting, families
+from dicegen.marks.families import Family, families
 from dicegen.marks.fonts import load_font
 from dicegen.marks.numerals import written
 from dicegen.marks.typesetting import borrowed
-from dicegen.shapes.body import Body
 from dicegen.shapes.solid import Solid
 
 Groups = Sequence[tuple[Places, Sequence[Family]]]
@@ -67,49 +64,6 @@ def arranged(
             "artwork stands once, in the centre of a face: it is rolled when it is upright"
         )
     return groups, notes
-
-
-def check_placement(
-    name: str,
-    groups: Groups,
-    settings: Mapping[Face, Setting],
-    body: Body,
-    size: float,
-    deepest: float,
-    width: float,
-) -> None:
-    """A scale or an offset may use up a mark's border, but not take it out of its room."""
-    for places, members in groups:
-        own = (settings[face] for family in members for face in family.faces)
-        if not (moved := [setting for setting in own if setting.zoom > 1 or any(setting.offset)]):
-            continue
-        rooms = places.rooms(body, size, deepest, width)
-        worst = min(moved, key=lambda setting: setting.most_zoom(rooms) / setting.zoom)
-        if worst.zoom > (most := worst.most_zoom(rooms)) + 1e-8:
-            raise _off_the_face(f"cannot make {quoted(name)} at {size:g} mm", worst, most)
-
-
-def _off_the_face(failure: str, setting: Setting, most_zoom: float) -> CannotBeMet:
-    face = setting.face
-    is_own = face.scale > 1 or any(face.offset)
-    scale = face.scale if is_own else setting.zoom / face.scale
-    most = floor(100 * scale * most_zoom / setting.zoom + 1e-6) / 100
-    what = "offset" if any(face.offset if is_own else setting.offset) else "scale"
-    article = "" if is_own else "--mark-"
-    cures = []
-    if most >= 0.5:
-        cures.append(f"a {article}scale of at most {most:g}")
-    if any(setting.offset):
-        cures.append(f"a smaller {article}offset")
-    cause = f"the {what} of {named(face)} takes its mark"
-    if not is_own:
-        cause = f"--mark-{what} takes the mark of {named(face)}"
-    return CannotBeMet(
-        f"{failure}: {cause} off the face",
-        f"Give it {', or '.join(cures)}",
-        "faces" if is_own else f"mark_{what}",
-        code="does-not-fit",
-    )
 
 
 def _numerals(dice: Iterable[Sequence[Face]]) -> Iterator[Mark]:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -85,6 +87,16 @@ def test_too_large_a_mark_scale_is_refused_with_the_largest_that_fits(make, refu
     refuse(1, "d12", "--mark-scale", most + 0.01)
     assert "a smaller --mark-offset" in refuse(1, "d6", "--mark-offset", "0,7")
     assert "like 0,1.5" in refuse(2, "d6", "--mark-offset", "1.5")
+
+
+def test_marks_shrink_to_allow_for_an_offset_unless_their_scale_is_given(make, refuse):
+    words = ("d20", "--mark-offset", "0,1.5")
+    (die,) = make(*words)
+    (percent,) = re.findall(r"marks are at (\d+)%", " ".join(die.entry["notes"]))
+    (scaled,) = make(*words, "--mark-scale", int(percent) / 100)
+    assert die.entry["size_mm"] == 20
+    assert np.array_equal(die.mesh.vertices, scaled.mesh.vertices)
+    assert "off the face" in refuse(1, *words, "--mark-scale", int(percent) / 100 + 0.03)
 
 
 @pytest.mark.parametrize("spacing", [0.1, -0.05])
