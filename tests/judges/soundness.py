@@ -64,7 +64,7 @@ def sound_folder(folder):
             elif not {"roller", "spinner"} & set(die):
                 assert len(solids) == 1, f"{die['name']} has {len(solids)} solids"
             # Each of OpenCASCADE's measures is out by over 0.1% on some spline walls.
-            for measure in (partial(exact_volume, thorough=False), meshed_volume, exact_volume):
+            for measure in (partial(exact_volume, thorough=False), exact_volume, meshed_volume):
                 if np.isclose(volume := sum(map(measure, solids)), wanted, rtol=1e-3):
                     break
             assert np.isclose(volume, wanted, rtol=1e-3), f"{die['name']}: {volume}, {wanted} mm3"

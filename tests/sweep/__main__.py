@@ -11,9 +11,6 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-import cadquery  # noqa: F401  Loaded once, for every forked case.
-
-import dicegen.export.set_files  # noqa: F401
 from tests.sweep.cases import case
 from tests.sweep.running import CRASHED, REFUSED, SOUND, STOPPED, UNSOUND, command, outcome
 
@@ -55,6 +52,9 @@ def main():
     def judge(seed):
         return outcome(case(seed, folder), "stl" if seed % arguments.step_every else "stl,step")
 
+    # Whatever these import or find is then there for every forked case.
+    case(0, folder)
+    outcome(["d6", "--logo", "svg:star.svg", "--fins", "--profile", "resin"])
     seeds = arguments.seeds or range(arguments.first, arguments.first + arguments.cases)
     counts = Counter(dict.fromkeys((SOUND, REFUSED, STOPPED, UNSOUND, CRASHED), 0))
     for seed, result, message in outcomes(seeds, arguments.processes, judge):
