@@ -76,8 +76,8 @@ def _drafted(
         tops, bottoms, flags = map(np.array, zip(*pieces, strict=True))
         upper.append(Contour(tops, flags))
         lower.append(Contour(bottoms, flags))
-    outer, *holes = (loop.flattened(areas.FINE) for loop in lower)
+    floor = [loop.flattened(areas.FINE) for loop in lower]
     # Walls that meet above the floor can turn it inside out without crossing it.
-    if polygons.area(outer) <= 0 or not areas.is_simple([outer, *holes]) or tangles(lower):
+    if sum(map(polygons.area, floor)) <= 0 or not areas.is_simple(floor) or tangles(lower):
         return None
     return Region(upper[0], tuple(upper[1:])), Region(lower[0], tuple(lower[1:]))

@@ -55,6 +55,17 @@ def test_a_stroke_whose_walls_would_meet_has_no_floor(width):
     assert drafted(Region(bar), 0.05, Widths(0.08, 0.1)) is None
 
 
+@pytest.mark.parametrize("width", [0.092, 0.095, 0.098])
+def test_a_ring_whose_walls_would_pass_each_other_has_no_floor(width):
+    angles = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+    outer, inner = (
+        np.column_stack([(0.35 - less) * np.cos(angles), (0.5 - less) * np.sin(angles)])
+        for less in (0, width)
+    )
+    ring = Region(Contour.polygon(outer), (Contour.polygon(inner[::-1]),))
+    assert drafted(ring, 0.05, Widths(0.06, 0.3)) is None
+
+
 def test_a_spherical_pip_is_no_steeper_than_the_draft(make):
     (die,) = make("--faces", "pips:1", "--pip-floor", "spherical", "--depth", 2, "--draft", 25)
     top = die.mesh.triangles_center
