@@ -5,23 +5,37 @@ from collections.abc import Sequence
 import manifold3d
 import numpy as np
 
-from dicegen.shapes.arrays import Floats, Indices
+from dicegen.shapes.arrays import Floats, Indices, turn
 
 # In mm: well above the rounding of single precision, which could turn a sliver over.
 _SLIVER_HEIGHT = 2e-4
+# In degrees. Holes that end on one line can mislead the triangulator, but not from every side.
+_TURNS = (0, 37, 101)
 
 
 def triangulate(loops: Sequence[Floats]) -> Indices:
     """Indices into the loops laid end to end. Outer loops run counter-clockwise."""
-    found = manifold3d.triangulate([np.ascontiguousarray(loop) for loop in loops], -1, False)
-    triangles = np.array(found, dtype=np.intp).reshape(-1, 3)
     points = np.vstack(loops)
-    # Glyphs on one baseline have corners in a row, which the triangulator may join.
-    for _ in range(20):
-        slivers = np.flatnonzero(_heights(points.take(triangles, axis=0)) < _SLIVER_HEIGHT)
-        if not sum(_flip(triangles, points, int(sliver)) for sliver in slivers):
+    for degrees in _TURNS:
+        turned = [loop @ turn(degrees) for loop in loops] if degrees else loops
+        found = manifold3d.triangulate([np.ascontiguousarray(loop) for loop in turned], -1, False)
+        triangles = np.array(found, dtype=np.intp).reshape(-1, 3)
+        if _mend_slivers(triangles, points) > 0:
             break
     return triangles
+
+
+def _mend_slivers(triangles: Indices, points: Floats) -> float:
+    """Glyphs on one baseline have corners in a row, which the triangulator may join.
+
+    The result is the least height that is left, which is negative if a triangle faces down.
+    """
+    for _ in range(20):
+        heights = _heights(points.take(triangles, axis=0))
+        slivers = np.flatnonzero(heights < _SLIVER_HEIGHT)
+        if not sum(_flip(triangles, points, int(sliver)) for sliver in slivers):
+            break
+    return float(heights.min(initial=np.inf))
 
 
 class Triangulator:

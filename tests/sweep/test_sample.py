@@ -40,6 +40,11 @@ def test_a_hard_request_gives_sound_files(request_, font):
     assert outcome([*request_.split(), "--font", str(installed(font))]) == (SOUND, "")
 
 
+def test_letters_that_end_on_one_line_of_a_long_flat_give_sound_files():
+    words = "d27 --shape shard --numerals roman --size 87.6 --radius 2.37 --mark-offset 0,0.3"
+    assert outcome([*words.split(), "--depth", "1"], "stl") == (SOUND, "")
+
+
 def test_the_sweep_would_notice_a_bad_file(monkeypatch):
     from dicegen.export.folder import Staging
 
