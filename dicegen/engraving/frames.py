@@ -18,6 +18,7 @@ _LINE, _MARGIN = 0.08, 0.03
 # In mm. Lines and gaps are this much wider than the profile, which chords then cannot undo.
 _ALLOWANCE = 0.03
 _SHORTEST_SIDE = 0.2
+_SHARPEST_DEGREES = 30
 # In widths of the profile: the wall between the panels of two faces.
 _RIM = 1.6
 _ARCS = 8
@@ -60,7 +61,7 @@ class Frame(NamedTuple):
             middle = polygons.centroid(self.edge)
             radius = polygons.half_planes(self.edge - middle)[:, 2].min()
             return circle_contour(middle, radius - inset + outward)
-        corners = _inside(self.limits(inset), self.edge)
+        corners = _blunted(_inside(self.limits(inset), self.edge))
         after = polygons.half_planes(corners)[:, :2]
         before = np.roll(after, 1, axis=0)
         mitres = (before + after) / (1 + (before * after).sum(axis=1, keepdims=True))
@@ -93,6 +94,21 @@ def circle_contour(centre: Floats, radius: float) -> Contour:
     quarter = np.array([[0.0, 1.0], [-1.0, 0.0]]) * handle
     segments = np.stack([starts, starts + starts @ quarter, ends - ends @ quarter, ends], axis=1)
     return Contour(centre + radius * segments, np.zeros(_ARCS, dtype=bool))
+
+
+def _blunted(corners: Floats) -> Floats:
+    """With needle points cut off, as a sloping wall would take them far out of their frame."""
+    ahead, behind = polygons.following(corners) - corners, np.roll(corners, 1, axis=0) - corners
+    kept = []
+    for corner, sides in zip(corners, np.stack([behind, ahead], axis=1), strict=True):
+        lengths = np.hypot(*sides.T)
+        ways = sides / lengths[:, None]
+        if ways[0] @ ways[1] > np.cos(np.radians(_SHARPEST_DEGREES)):
+            cut = min(_SHORTEST_SIDE / np.hypot(*(ways[0] - ways[1])), lengths.min() / 3)
+            kept += list(corner + cut * ways)
+        else:
+            kept.append(corner)
+    return np.array(kept)
 
 
 def _inside(limits: Floats, around: Floats) -> Floats:

@@ -18,6 +18,7 @@ _OTHER_CURES = {
     "pips": ("size", "fewer pips"),
     "font": ("size", "a plainer --font"),
     "artwork": ("size", "simpler artwork"),
+    "picture": ("size", "a --shape with wider faces"),
     "scale": ("size", "a larger --mark-scale, or scale for that face"),
     "draft": ("size", "a smaller --draft"),
     "frame": ("size", "--frame none"),

@@ -19,6 +19,7 @@ from dicegen.engraving.pockets import (
     too_narrow,
     with_floors,
 )
+from dicegen.marks.compose import PICTURES
 from dicegen.marks.families import Family, Setting, Weights
 from dicegen.marks.layout import lay_out
 from dicegen.marks.weight import AS_DRAWN, Weight
@@ -188,8 +189,10 @@ def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None
         return Fault("its faces leave no room for a mark", "size")
     least = max(_LEAST_HEIGHT, _LEAST_HEIGHT_IN_WIDTHS * spec.profile.width)
     worst = min(settings, key=lambda label: (label.height, -len(label.face.text)))
-    if spec.strict or worst.height >= least:
+    if spec.strict:
         return None
+    if worst.height >= least:
+        return _tiny_picture(settings)
     is_word = worst.face.kind is Kind.TEXT and len(worst.face.text) > 3
     height = f"{floor(10 * worst.height) / 10:g}" if worst.height >= 0.1 else "under 0.1"
     return Fault(
@@ -197,3 +200,16 @@ def _too_small(spec: EngravingSpec, settings: Sequence[Setting]) -> Fault | None
         f"and needs {least:g} to be legible",
         "scale" if worst.zoom < 1 else "word" if is_word else "size",
     )
+
+
+def _tiny_picture(settings: Sequence[Setting]) -> Fault | None:
+    for setting in settings:
+        if setting.face.kind in PICTURES:
+            across = float((setting.figure.high - setting.figure.low).max()) * setting.scale
+            if across < _LEAST_HEIGHT:
+                return Fault(
+                    f"the picture {named(setting.face)} would be {floor(10 * across) / 10:g} mm "
+                    f"across, and needs {_LEAST_HEIGHT:g} to be recognised",
+                    "scale" if setting.zoom < 1 else "picture",
+                )
+    return None

@@ -59,6 +59,20 @@ def test_a_frame_has_the_draft_of_the_marks(make):
     assert floor.area() / length >= 0.5
 
 
+def test_a_drafted_frame_on_a_needle_of_a_face_stays_on_it(make):
+    words = ("--faces", "pips:1," + "blank," * 5 + "blank", "--shape", "shard", "--size", 19)
+    (plain,) = make(*words, "--frame", "line", "--depth", 1.2)
+    (die,) = make(*words, "--frame", "line", "--depth", 1.2, "--draft", 4.5, formats="stl,step")
+    assert die.mesh.volume == pytest.approx(plain.mesh.volume, rel=0.02)
+
+
+def test_a_die_grows_for_a_picture_that_a_frame_would_make_too_small(make):
+    faces = ",".join(["icon:circle"] * 13 + ["blank"])
+    (die,) = make("--faces", faces, "--shape", "prism", "--frame", "double")
+    picture = min(die.parts("circle", 0.001), key=lambda part: part.hull().area())
+    assert 2.45 < 2 * np.sqrt(picture.area() / np.pi) < 3
+
+
 def test_relief_leaves_the_mark_standing_level_with_the_face(make):
     (die,) = make("--faces", "8,blank", "--shape", "cube", "--relief", formats="stl,step")
     (sunken,) = make("--faces", "8,blank", "--shape", "cube")
