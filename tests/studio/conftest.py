@@ -17,15 +17,12 @@ def address(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def playwright():
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="package")
-def browser(playwright, program):
+def browser(program):
     path = program("chromium", "chromium-browser", "google-chrome")
-    with playwright.chromium.launch(executable_path=path, args=QUIET.split()) as browser:
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=path, args=QUIET.split()) as browser,
+    ):
         yield browser
 
 
