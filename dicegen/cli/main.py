@@ -85,7 +85,7 @@ def run() -> NoReturn:
     # Our matrices are tiny: starting a BLAS thread pool costs more than it could save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects but no garbage, so the collector can run less often.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     # A termination signal cleans up as Ctrl-C does.
     for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
         # Under nohup, a hang-up stays ignored.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 from dicegen.core.distribution import Outcome
@@ -12,6 +13,9 @@ from dicegen.core.errors import BadInput
 from dicegen.core.limits import MAX_MARKS, MAX_PIPS, MAX_RANK
 from dicegen.core.mark import Kind as Kind
 from dicegen.core.mark import Mark, check_mark
+
+# A new mark is checked, and a face is asked for its marks many times.
+_mark = lru_cache(maxsize=1024, typed=True)(Mark)
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Face:
         """What is engraved, besides any rank dots. The face's own adjustments apply to them all."""
         if self.kind is Kind.BLANK:
             return ()
-        return self.group or (Mark(self.kind, self.text, self.dots - self.rank_dots, self.svg),)
+        return self.group or (_mark(self.kind, self.text, self.dots - self.rank_dots, self.svg),)
 
     def with_files(self, change: Callable[[Path], Path]) -> Face:
         """The face with the path of each piece of artwork changed."""
