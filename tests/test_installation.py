@@ -19,6 +19,8 @@ def pip(command, *words):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_does_the_main_job_in_an_empty_folder(tmp_path, program, source):
+    if not (ROOT / "dicegen").exists():
+        pytest.skip("the source is not here")
     site, work = tmp_path / "site", tmp_path / "work"
     if source == "wheel":
         pip("wheel", "--wheel-dir", tmp_path, ROOT)

@@ -1,5 +1,6 @@
 """Writing to the terminal, or to whatever stands in for it."""
 
+import errno
 import os
 import sys
 from argparse import ArgumentParser
@@ -38,7 +39,8 @@ def write_out(text: str = "") -> None:
     except OSError as error:
         # Or else the interpreter would fail again as it flushes on exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):
+        closed_pipe_on_windows = sys.platform == "win32" and error.errno == errno.EINVAL
+        if not (isinstance(error, BrokenPipeError) or closed_pipe_on_windows):
             raise no_output(str(error.strerror).lower()) from None
 
 
