@@ -45,8 +45,8 @@ def python_names():
             yield from arguments(f"dicegen.{name}", value)
             continue
         # A public class may add to an inner one of the same name.
-        classes = [vars(base) for base in value.__mro__ if base.__name__ == name]
-        members = [m for own in classes for m in (*own, *own.get("__annotations__", ()))]
+        classes = [base for base in value.__mro__ if base.__name__ == name]
+        members = [m for own in classes for m in (*vars(own), *inspect.get_annotations(own))]
         yield from (f"dicegen.{name}.{member}" for member in members if member[0] != "_")
     for kind, search in SEARCHES.items():
         yield from arguments(f"find {kind}", search)
