@@ -34,6 +34,10 @@ _EXAMPLES = """examples:
 
 
 class _Parser(ArgumentParser):
+    def _print_message(self, message: str, file: object = None) -> None:
+        # Newer versions of argparse ignore a failure to write the help.
+        write_out(message)
+
     def error(self, message: str) -> NoReturn:
         flags = [flag for action in self._actions for flag in action.option_strings]
         unknown = re.match(r"unrecognized arguments: (--[\w-]{1,40})", message)
