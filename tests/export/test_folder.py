@@ -86,11 +86,18 @@ def test_a_killed_run_leaves_the_earlier_files_and_the_next_run_tidies_up(run, b
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_changes_nothing(before, name):
-    process = subprocess.Popen([*COMMAND, "rpg", "-o", "out"], stderr=subprocess.PIPE, text=True)
+    number = getattr(signal, name)
+    process = subprocess.Popen(
+        [*COMMAND, "rpg", "-o", "out"],
+        stderr=subprocess.PIPE,
+        text=True,
+        # A test run in the background, or under nohup, would pass on an ignored signal.
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
     while not list(Path("out").glob(".*/0")):
         assert process.poll() is None
         time.sleep(0.01)
-    process.send_signal(getattr(signal, name))
+    process.send_signal(number)
     assert "Traceback" not in process.communicate()[1]
     assert snapshot() == before
 
