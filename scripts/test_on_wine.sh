@@ -9,7 +9,8 @@ site=$work/python/Lib/site-packages
 export WINEPREFIX=$work/prefix WINEDEBUG=-all
 # No prompts for Mono and Gecko; and Microsoft's C runtime, as Wine's lacks functions of numpy's.
 export WINEDLLOVERRIDES="mscoree=;mshtml=;ucrtbase=n,b"
-unset CI PYTHONPATH
+# Without byte code, each test that runs the command would compile it again.
+unset CI PYTHONPATH PYTHONDONTWRITEBYTECODE
 
 if [ ! -e "$work/python/python.exe" ]; then
   micromamba create --quiet --yes --prefix "$work/python" --channel conda-forge \

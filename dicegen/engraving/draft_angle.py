@@ -18,9 +18,9 @@ from dicegen.outlines.contours import Circle, Contour, Region, bernstein, split_
 from dicegen.outlines.curve_crossings import crossing_segments
 from dicegen.outlines.curve_fitting import cubic_through, line_between
 from dicegen.outlines.figure import FigurePart
-from dicegen.outlines.narrowest_widths import Widths, as_complex, nearest_on_sides
+from dicegen.outlines.narrowest_widths import Widths, nearest_on_sides
 from dicegen.solids import polygons
-from dicegen.solids.vectors import Floats
+from dicegen.solids.vectors import Floats, as_complex
 
 _LEAST_RADIUS = 0.02
 _SHARES = np.linspace(0, 1, 9)
@@ -87,7 +87,7 @@ def _drafted(
     if (
         sum(map(polygons.area, floor)) <= 0
         or not booleans.is_simple(floor)
-        or crossing_segments(lower)
+        or crossing_segments(tuple(lower))
     ):
         return None
     return Region(upper[0], tuple(upper[1:])), Region(lower[0], tuple(lower[1:]))

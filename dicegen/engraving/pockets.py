@@ -28,14 +28,13 @@ from dicegen.outlines.contours import (
     Drawing,
     flatten,
     nest_contours,
-    transform_drawing,
 )
 from dicegen.outlines.curve_crossings import crossing_segments
 from dicegen.outlines.figure import FigurePart
-from dicegen.outlines.narrowest_widths import Widths, as_complex, narrowest_widths
+from dicegen.outlines.narrowest_widths import Widths, narrowest_widths
 from dicegen.outlines.polygon_proximity import Rings, crossing_sides
 from dicegen.solids import polygons
-from dicegen.solids.vectors import Floats
+from dicegen.solids.vectors import Floats, as_complex
 
 # In mm. A narrower stroke or gap could be crossed by the chords of a mesh.
 SLIVER = 2.5 * CHORD_TOLERANCE
@@ -239,20 +238,22 @@ def _measured(pockets: Sequence[Pocket]) -> Widths:
     )
 
 
+@lru_cache(maxsize=64)
+def _mesh_outlines(drawing: Drawing, scale: float) -> list[Floats]:
+    """Return the polygons, in mm, that the mesh has for a drawing at this scale."""
+    return [loop * scale for loop in flatten(drawing, CHORD_TOLERANCE / scale)]
+
+
 @lru_cache(maxsize=256)
 def _measured_alone(drawing: Drawing, scale: float, reach: float) -> Widths:
-    found = narrowest_widths(
-        flatten(transform_drawing(drawing, (0, 0), scale), CHORD_TOLERANCE), reach
-    )
-    return found.at_most(reach)
+    return narrowest_widths(_mesh_outlines(drawing, scale), reach).at_most(reach)
 
 
 @lru_cache(maxsize=256)
 def _has_no_crossings(drawing: Drawing, scale: float) -> bool:
     """Return whether a drawing is free of crossings, both as curves and as a mesh's chords."""
-    curves = [loop for region in drawing for loop in region.loops if isinstance(loop, Contour)]
-    chords = flatten(transform_drawing(drawing, (0, 0), scale), CHORD_TOLERANCE)
-    return not ((curves and crossing_segments(curves)) or crosses(chords))
+    curves = tuple(loop for region in drawing for loop in region.loops if isinstance(loop, Contour))
+    return not ((curves and crossing_segments(curves)) or crosses(_mesh_outlines(drawing, scale)))
 
 
 def _least(found: Sequence[Widths]) -> Widths:

@@ -128,7 +128,8 @@ def with_seams_closed(area: Area) -> Area:
     enlarged = area.offset(HAIRLINE / 2, JoinType.Miter, 4.0)
     restored = enlarged.offset(-HAIRLINE / 2, JoinType.Miter, 4.0).simplify(FINE / 10)
     _check_detail(restored)
-    touching = narrowest_widths(restored.simplify(FINE * 5).to_polygons()).stroke < HAIRLINE / 3
+    outline = restored.simplify(FINE * 5).to_polygons()
+    touching = narrowest_widths(outline, HAIRLINE / 3).stroke < HAIRLINE / 3
     return enlarged if touching or topology(enlarged) != topology(restored) else restored
 
 

@@ -10,7 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from dicegen.solids import polygons
-from dicegen.solids.vectors import Booleans, Floats, Indices, circle_points
+from dicegen.solids.vectors import Booleans, Floats, Indices, Points, as_complex, circle_points
+
+# From a cubic's four control points to its polynomial's coefficients, and to its two bends.
+_POWER_BASIS = np.array([[1, 0, 0, 0], [-3, 3, 0, 0], [3, -6, 3, 0], [-1, 3, -3, 1]], complex)
+_SECOND_DIFFERENCES = np.array([[1, -2, 1, 0], [0, 1, -2, 1]], complex)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +32,15 @@ class Contour:
         segments = start[:, None] * (1 - shares) + polygons.next_corners(start)[:, None] * shares
         return cls(segments, np.ones(len(start), dtype=bool))
 
+    @property
+    def control_points(self) -> Points:
+        """The four points of each segment, as complex numbers."""
+        return as_complex(self.segments)
+
     def moved(self, matrix: Floats, shift: ArrayLike) -> Contour:
         """Return it turned and scaled by `matrix`, which must not mirror or shear, and shifted."""
-        return Contour(self.segments @ matrix.T + np.asarray(shift), self.straight)
+        points = self.segments.reshape(-1, 2) @ matrix.T + shift
+        return Contour(points.reshape(-1, 4, 2), self.straight)
 
     def reversed(self) -> Contour:
         """Return the contour running the other way."""
@@ -38,11 +48,10 @@ class Contour:
 
     def steps(self, tolerance: float | Floats) -> Indices:
         """Return how many chords keep each segment within the tolerance."""
-        points = self.segments
-        bends = points[:, :2] - 2 * points[:, 1:3] + points[:, 2:]
-        most = np.sqrt((bends * bends).sum(axis=2).max(axis=1))
-        chords = np.ceil(np.sqrt(0.75 * most / tolerance)).astype(np.intp)
-        return np.where(self.straight, 1, np.maximum(chords, 1))
+        first, second = np.abs(_SECOND_DIFFERENCES @ self.control_points.T)
+        chords = np.ceil(np.sqrt(np.maximum(first, second) * (0.75 / tolerance))).astype(np.intp)
+        chords[self.straight] = 1
+        return np.maximum(chords, 1)
 
     def flattened(self, tolerance: float) -> Floats:
         """Return a polygon that stays within the tolerance of the contour."""
@@ -50,11 +59,10 @@ class Contour:
 
     def sample(self, steps: Indices) -> Floats:
         """Return the polygon that has so many chords for each segment."""
-        owner = np.repeat(np.arange(len(steps)), steps)
-        t = ((np.arange(len(owner)) - (np.cumsum(steps) - steps)[owner]) / steps[owner])[:, None]
-        s, points = 1 - t, self.segments[owner]
-        middle = 3 * s * t * (s * points[:, 1] + t * points[:, 2])
-        return s * s * s * points[:, 0] + middle + t * t * t * points[:, 3]
+        ends = steps.cumsum()
+        t = (np.arange(ends[-1]) - (ends - steps).repeat(steps)) / steps.repeat(steps)
+        a, b, c, d = (_POWER_BASIS @ self.control_points.T).repeat(steps, axis=1)
+        return (a + t * (b + t * (c + t * d))).view(float).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,12 +1,11 @@
 """Finding and removing tiny crossings of curves, which a mesh hides but which spoil a STEP file."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from dicegen.outlines.contours import Contour, bernstein, split_cubic
 from dicegen.outlines.curve_fitting import line_between
-from dicegen.outlines.narrowest_widths import as_complex
 from dicegen.outlines.polygon_proximity import Rings, crossing_sides
 from dicegen.solids.vectors import Booleans
 
@@ -15,9 +14,11 @@ _SHARES = bernstein(np.array([0, 0.002, 0.04, 0.2, 0.5, 0.8, 0.96, 0.998]))
 _HALVINGS = 4
 
 
-def crossing_segments(contours: Sequence[Contour]) -> list[Booleans]:
+# Cached, because a glyph is checked when it is repaired, and again on every face that shows it.
+@lru_cache(maxsize=256)
+def crossing_segments(contours: tuple[Contour, ...]) -> list[Booleans]:
     """Return, for each contour, which segments cross; or an empty list if none does."""
-    rings = Rings.of([as_complex((_SHARES @ each.segments).reshape(-1, 2)) for each in contours])
+    rings = Rings.of([(each.control_points @ _SHARES.T).ravel() for each in contours])
     if not len(sides := crossing_sides(rings)):
         return []
     crossed = np.zeros(len(rings.points) // len(_SHARES), dtype=bool)
@@ -28,7 +29,7 @@ def crossing_segments(contours: Sequence[Contour]) -> list[Booleans]:
 def remove_crossings(contours: list[Contour], tolerance: float) -> list[Contour]:
     """Return the contours with crossing curves halved until nearly straight, then made straight."""
     for _ in range(_HALVINGS):
-        if not (crossed := crossing_segments(contours)):
+        if not (crossed := crossing_segments(tuple(contours))):
             break
         contours = [
             _split_crossed(*each, tolerance) for each in zip(contours, crossed, strict=True)

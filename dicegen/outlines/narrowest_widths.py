@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicegen.outlines.polygon_proximity import Points as Points
 from dicegen.outlines.polygon_proximity import Rings, nearby_pair_batches
-from dicegen.solids.vectors import Floats
+from dicegen.solids.vectors import Booleans, Floats, Points, as_complex
 
 # Two sides make a stroke or a gap when they face each other to within this angle. Sides that
 # open wider are a corner, which comes to a point in any font.
@@ -80,9 +79,11 @@ def least_widths(places: Iterable[Narrows]) -> Widths:
 
 
 def _rings(loops: Sequence[Floats]) -> Rings | None:
-    corners = (_corners_only(as_complex(loop)) for loop in loops)
-    rings = [_with_midpoints(ring) for ring in corners if len(ring) > 2]
-    return Rings.of(rings) if rings else None
+    """Return the polygons as they are measured, or None if none of them has an area."""
+    if not (polygons := [as_complex(loop) for loop in loops if len(loop) > 2]):
+        return None
+    corners = _corners_only(Rings.of(polygons))
+    return _with_midpoints(corners) if len(corners.points) else None
 
 
 def _narrows(rings: Rings, under: float, detail: float) -> Iterator[Narrows]:
@@ -91,13 +92,19 @@ def _narrows(rings: Rings, under: float, detail: float) -> Iterator[Narrows]:
     sides = rings.sides
     lengths = np.maximum(np.abs(sides), 1e-300)
     inward, inverse = 1j * sides / lengths, sides.conj() / lengths / lengths
-    along = np.cumsum(lengths) - lengths
+    along = lengths.cumsum() - lengths
     perimeters = np.bincount(owner, lengths)[owner]
     for corner, side in nearby_pair_batches(starts, starts, sides, under):
-        to_start = starts[side] - starts[corner]
-        share = np.clip(-(to_start * inverse[side]).real, 0, 1)
-        across = to_start + share * sides[side]
-        width = np.abs(across)
+        # The corner as seen from the side: in its lengths, x along it and y across it.
+        seen = (starts[corner] - starts[side]) * inverse[side]
+        share = np.minimum(np.maximum(seen.real, 0), 1)
+        # Most pairs are neighbours on one line. The cheap test that leaves them out comes first:
+        # the corner must lie roughly ahead of the side or behind it, unless it touches it.
+        away = np.abs(seen - share)
+        width = away * lengths[side]
+        ahead = (np.abs(seen.imag) > 0.3 * away) | (width < _TOUCHING)
+        (kept,) = (ahead & (width < under)).nonzero()
+        corner, side, share, width = corner[kept], side[kept], share[kept], width[kept]
         path = np.abs(along[corner] - along[side] - share * lengths[side])
         perimeter = perimeters[side]
         path = np.minimum(path, perimeter - path)
@@ -107,20 +114,20 @@ def _narrows(rings: Rings, under: float, detail: float) -> Iterator[Narrows]:
         )
         if (touching := apart & (width < _TOUCHING)).any():
             yield Narrows("stroke", starts[corner[touching]], np.zeros(touching.sum()))
-        # The cheap test comes first: seen from the side, the corner must lie roughly ahead or
-        # behind.
-        ahead = np.abs((across * inward[side].conj()).real) > 0.3 * width
-        kept = np.flatnonzero(apart & ahead & (width >= _TOUCHING) & (width < under))
+        (kept,) = (apart & ~touching).nonzero()
+        if not len(kept):
+            continue
         corner, side, share, width = corner[kept], side[kept], share[kept], width[kept]
-        direction = across[kept] / width
+        across = starts[side] + share * sides[side] - starts[corner]
+        direction = across / width
         before = inward[np.where(share > 0, side, previous[side])]
         after = inward[np.where(share < 1, side, following[side])]
-        first, second = inward[previous[corner]], inward[corner]
-        for kind, sign in (("stroke", 1), ("gap", -1)):
-            facing = _faces(sign * direction, first, second, sign)
-            facing &= _faces(-sign * direction, before, after, sign)
-            middles = starts[corner[facing]] + direction[facing] * width[facing] / 2
-            yield Narrows(kind, middles, width[facing])
+        from_corner = _faces(direction, inward[previous[corner]], inward[corner])
+        from_side = _faces(-direction, before, after)
+        middles = starts[corner] + 0.5 * across
+        for kind, one, other in zip(("stroke", "gap"), from_corner, from_side, strict=True):
+            (facing,) = (one & other).nonzero()
+            yield Narrows(kind, middles[facing], width[facing])
 
 
 def nearest_on_sides(corners: Points, starts: Points, sides: Points) -> tuple[Floats, Points]:
@@ -133,41 +140,43 @@ def nearest_on_sides(corners: Points, starts: Points, sides: Points) -> tuple[Fl
     return share, to_start + share * sides
 
 
-def as_complex(points: Floats) -> Points:
-    """Return an array of x and y as complex numbers."""
-    return points[:, 0] + 1j * points[:, 1]
-
-
-def _corners_only(ring: Points) -> Points:
-    """Return a polygon without the points along its sides, such as a slice of a mesh has."""
+def _corners_only(rings: Rings) -> Rings:
+    """Return polygons without the points along their sides, such as a slice of a mesh has."""
     for attempt in range(64):
-        if len(ring) < 3:
-            break
-        around = np.concatenate([ring[-1:], ring, ring[:1]])
-        behind, ahead = ring - around[:-2], around[2:] - ring
-        slack = 1e-6 * np.abs(ahead).sum()
+        ahead = rings.sides
+        behind = ahead[rings.previous]
+        slack = 1e-6 * np.bincount(rings.owner, np.abs(ahead))[rings.owner]
         idle = np.abs((behind * ahead.conj()).imag) <= slack * np.abs(behind + ahead)
         if not idle.any():
             break
         # Never drop two neighbours at once: each may be redundant only while the other stays.
-        idle[attempt % 2 :: 2] = False
-        idle[-1] &= not idle[0]
-        ring = ring[~idle]
-    return ring
+        position = np.arange(len(idle)) - rings.owner.searchsorted(rings.owner)
+        idle &= position % 2 != attempt % 2
+        idle &= ~idle[rings.following]
+        rings = rings.keeping(~idle)
+    return rings
 
 
-def _with_midpoints(ring: Points) -> Points:
-    """Return a polygon with the middle of each long side, where a plain bar can be measured."""
-    sides = np.concatenate([ring[1:], ring[:1]]) - ring
+def _with_midpoints(rings: Rings) -> Rings:
+    """Return polygons with the middle of each long side, where a plain bar can be measured."""
+    sides = rings.sides
     lengths = np.abs(sides)
-    kept = np.ones((len(ring), 2), dtype=bool)
-    kept[:, 1] = lengths > 0.05 * lengths.sum()
-    return np.column_stack([ring, ring + sides / 2])[kept]
+    copies = 1 + (lengths > 0.05 * np.bincount(rings.owner, lengths)[rings.owner])
+    points = rings.points.repeat(copies)
+    points[copies.cumsum() - 1] += 0.5 * (copies - 1) * sides
+    return Rings.with_counts(points, np.bincount(rings.owner.repeat(copies)))
 
 
-def _faces(direction: Points, before: Points, after: Points, sign: int) -> np.ndarray:
-    """Return whether a corner between sides with these normals looks in the direction."""
+def _faces(direction: Points, before: Points, after: Points) -> tuple[Booleans, Booleans]:
+    """Return whether a corner between sides with these normals looks in the direction.
+
+    The first answer is for looking across a stroke, and the second for looking across a gap.
+    """
     from_before, to_after = direction * before.conj(), after * direction.conj()
-    juts_out = sign * (after * before.conj()).imag < 0
-    between = juts_out & (sign * from_before.imag <= 0) & (sign * to_after.imag <= 0)
-    return between | (np.maximum(from_before.real, to_after.real) > _FACING)
+    # A corner that juts out looks in every direction between its two normals.
+    between = np.maximum(from_before.imag, to_after.imag) <= 0
+    turn = (after * before.conj()).imag
+    return (
+        (between & (turn < 0)) | (np.maximum(from_before.real, to_after.real) > _FACING),
+        (between & (turn > 0)) | (np.minimum(from_before.real, to_after.real) < -_FACING),
+    )

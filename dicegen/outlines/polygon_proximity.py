@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicegen.solids.vectors import Floats, Indices
+from dicegen.solids.vectors import Booleans, Floats, Indices, Points
 
-Points = np.ndarray[tuple[int, ...], np.dtype[np.complex128]]
 _PAIRS_AT_ONCE = 100_000
 _CELLS_IN_REACH = 5
 
@@ -24,11 +23,20 @@ class Rings(NamedTuple):
     def of(cls, loops: Sequence[Points]) -> "Rings":
         """Return the rings of some closed polygons."""
         counts = np.array([len(loop) for loop in loops])
-        ends = np.cumsum(counts)
-        previous, following = np.arange(ends[-1]) - 1, np.arange(ends[-1]) + 1
+        return cls.with_counts(np.concatenate(loops), counts)
+
+    @classmethod
+    def with_counts(cls, points: Points, counts: Indices) -> "Rings":
+        """Return the rings that have so many of the points each, in order."""
+        ends = counts.cumsum()
+        previous, following = np.arange(-1, len(points) - 1), np.arange(1, len(points) + 1)
         previous[ends - counts], following[ends - 1] = ends - 1, ends - counts
-        owner = np.repeat(np.arange(len(loops)), counts)
-        return cls(np.concatenate(loops), owner, previous, following)
+        return cls(points, np.arange(len(counts)).repeat(counts), previous, following)
+
+    def keeping(self, kept: Booleans) -> "Rings":
+        """Return the rings of some of the points, without any ring that has under three left."""
+        counts = np.bincount(self.owner[kept], minlength=self.owner[-1] + 1)
+        return self.with_counts(self.points[kept & (counts > 2)[self.owner]], counts[counts > 2])
 
     @property
     def sides(self) -> Points:
@@ -112,13 +120,14 @@ def crossing_sides(rings: Rings) -> Indices:
     """Return the indices of the sides that cross another."""
     starts, sides = rings.points, rings.sides
     # Where two sides cross, the middle of the shorter is within half a length of the longer.
-    one, other = _nearby_pairs(starts + sides / 2, starts, sides, np.abs(sides) / 2)
+    one, other = _nearby_pairs(starts + 0.5 * sides, starts, sides, 0.5 * np.abs(sides))
+    apart = (one != other) & (other != rings.following[one]) & (one != rings.following[other])
+    one, other = one[apart], other[apart]
     way, offset = sides[one], starts[other] - starts[one]
     turn = (way.conj() * sides[other]).imag
     sign, size = np.sign(turn), np.abs(turn)
     mine, theirs = (offset.conj() * sides[other]).imag * sign, (offset.conj() * way).imag * sign
     crossed = (mine > 0) & (mine < size) & (theirs > 0) & (theirs < size)
-    crossed &= (other != rings.following[one]) & (one != rings.following[other])
     return np.concatenate([one[crossed], other[crossed]])
 
 
@@ -126,25 +135,26 @@ def nearby_pair_batches(
     points: Points, starts: Points, sides: Points, reach: float | Floats
 ) -> Iterator[tuple[Indices, Indices]]:
     """Yield, in batches, the indices of points and of sides that may be within `reach`."""
-    order = np.argsort(points.imag, kind="stable")
+    order = points.imag.argsort(kind="stable")
     x, y = points.real[order], points.imag[order]
-    middles = starts + sides / 2
-    wide, high = np.abs(sides.real) / 2 + reach, np.abs(sides.imag) / 2 + reach
-    first = np.searchsorted(y, middles.imag - high)
-    counts = np.searchsorted(y, middles.imag + high, side="right") - first
+    middles = starts + 0.5 * sides
+    wide, high = 0.5 * np.abs(sides.real) + reach, 0.5 * np.abs(sides.imag) + reach
+    first = y.searchsorted(middles.imag - high)
+    counts = y.searchsorted(middles.imag + high, side="right") - first
     size = max(1, _PAIRS_AT_ONCE // int(counts.max(initial=1)))
     for start in range(0, len(order), size):
         batch = order[start : start + size]
         each = counts[batch]
-        side = np.repeat(batch, each)
-        rank = np.arange(len(side)) + np.repeat(first[batch] - np.cumsum(each) + each, each)
-        near = np.flatnonzero(np.abs(x[rank] - middles.real[side]) <= wide[side])
+        side = batch.repeat(each)
+        rank = (first[batch] - each.cumsum() + each).repeat(each)
+        rank += np.arange(len(rank))
+        (near,) = (np.abs(x[rank] - middles.real[side]) <= wide[side]).nonzero()
         yield order[rank[near]], side[near]
 
 
 def _nearby_pairs(
     points: Points, starts: Points, sides: Points, reach: float | Floats
 ) -> tuple[Indices, Indices]:
-    """Return all the batches of `candidates` as one pair of arrays."""
+    """Return all the batches of `nearby_pair_batches` as one pair of arrays."""
     found, owners = zip(*nearby_pair_batches(points, starts, sides, reach), strict=True)
     return np.concatenate(found), np.concatenate(owners)

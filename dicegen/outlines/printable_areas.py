@@ -77,7 +77,7 @@ def rim_and_floor(piece: list[Floats], inset: float) -> tuple[Region, Region | N
         return Region(rims[0], tuple(rims[1:])), None
     smaller = list(_inset_polygons(piece, inset))
     floors = list(map(_smooth_contour, smaller, piece))
-    if not booleans.is_simple(smaller) or crossing_segments(floors):
+    if not booleans.is_simple(smaller) or crossing_segments(tuple(floors)):
         return None
     return Region(rims[0], tuple(rims[1:])), Region(floors[0], tuple(floors[1:]))
 

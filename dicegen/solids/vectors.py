@@ -8,6 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
 Booleans: TypeAlias = NDArray[np.bool_]
+# Points of the plane as x + iy. numpy is much quicker on these than on rows of two numbers.
+Points: TypeAlias = NDArray[np.complex128]
+
+
+def as_complex(points: Floats) -> Points:
+    """Return rows of x and y as complex numbers, which may share their memory."""
+    return np.ascontiguousarray(points, float).view(complex)[..., 0]
 
 
 def unit(vectors: ArrayLike) -> Floats:

@@ -11,7 +11,7 @@ from dicegen.engraving.marks.labels import bar, bar_thickness, least_gap
 from dicegen.engraving.repair.minimum_widths import AS_DRAWN, MinWidths
 from dicegen.outlines.figure import Figure, dots_at
 from dicegen.outlines.fonts import braille
-from dicegen.outlines.narrowest_widths import Points, as_complex
+from dicegen.solids.vectors import Points, as_complex
 
 Key = TypeVar("Key")
 

@@ -11,7 +11,7 @@ from dicegen.engraving.repair.outline_sampling import Sampled
 from dicegen.engraving.repair.point_relaxation import relax, relax_within_limits
 from dicegen.native.manifold import CrossSection
 from dicegen.outlines import booleans
-from dicegen.outlines.contours import Drawing, Region, flatten
+from dicegen.outlines.contours import DRAFTING_TOLERANCE, Drawing, Region, flatten
 from dicegen.outlines.figure import Figure
 from dicegen.outlines.narrowest_widths import Widths, least_widths, narrow_places, narrowest_widths
 from dicegen.outlines.polygon_proximity import crossing_sides
@@ -160,9 +160,18 @@ AS_DRAWN = MinWidths()
 
 def repaired_figure(drawing: Drawing, min_widths: MinWidths) -> Figure:
     """Return the drawing as a figure, repaired as far toward the widths as it can be."""
-    if min_widths == AS_DRAWN or min(np.subtract(_narrowest(drawing), min_widths)) >= 0:
+    if min_widths == AS_DRAWN or _is_wide_enough(drawing, min_widths):
         return _as_drawn(drawing)
     return _repaired(drawing, MinWidths(*(min(each, _WIDEST) for each in min_widths)).rounded_up())
+
+
+def _is_wide_enough(drawing: Drawing, min_widths: MinWidths) -> bool:
+    """Return whether the drawing needs no repair. Only a close case is measured again, finely."""
+    rough, slack = _as_drawn(drawing).widths, 2 * DRAFTING_TOLERANCE
+    if rough.stroke + slack < min_widths.stroke or rough.gap + slack < min_widths.gap:
+        return False
+    fine = _narrowest(drawing)
+    return fine.stroke >= min_widths.stroke and fine.gap >= min_widths.gap
 
 
 @lru_cache(maxsize=1024)
@@ -179,7 +188,6 @@ def _narrowest(drawing: Drawing) -> MinWidths:
 
 @lru_cache(maxsize=1024)
 def _repaired(drawing: Drawing, min_widths: MinWidths) -> Figure:
-
     return Figure.of(*repaired(_with_contacts_joined(drawing), *min_widths))
 
 
@@ -189,7 +197,8 @@ def _with_contacts_joined(drawing: Drawing) -> Drawing:
 
     Without one there is no direction in which to push them apart.
     """
-    if _narrowest(drawing).stroke > _TOUCHING:
+    is_near = _as_drawn(drawing).widths.stroke < 2 * DRAFTING_TOLERANCE
+    if not is_near or _narrowest(drawing).stroke > _TOUCHING:
         return drawing
     try:
         return booleans.drawing_of(booleans.grown(booleans.area_of(drawing), booleans.HAIRLINE / 3))

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from dicegen.outlines.contours import Circle, Contour, Drawing, Region, bernstein
 from dicegen.outlines.curve_crossings import remove_crossings
 from dicegen.outlines.curve_fitting import as_circle
-from dicegen.outlines.polygon_proximity import Points, Rings
-from dicegen.solids.vectors import Floats, Indices
+from dicegen.outlines.polygon_proximity import Rings
+from dicegen.solids.vectors import Floats, Indices, Points, as_complex
 
 _THIRDS = np.linspace(0, 1, 4)
 # A quarter of a circle of radius 1, as a cubic.
@@ -32,12 +32,12 @@ class Sampled(NamedTuple):
         contours = [_as_contour(loop) for region in drawing for loop in region.loops]
         steps = []
         for contour in contours:
-            legs = np.abs(np.diff(_complex(contour.segments), axis=1)).sum(axis=1)
+            legs = np.abs(np.diff(contour.control_points, axis=1)).sum(axis=1)
             by_length = np.ceil(legs / spacing).astype(np.intp)
             # A small dot needs as many points as a large one to stay round.
             closely = np.clip(legs / 25, tolerance / 5, tolerance)
             steps.append(np.maximum(contour.steps(closely), by_length))
-        loops = [_complex(c.sample(count)) for c, count in zip(contours, steps, strict=True)]
+        loops = [as_complex(c.sample(count)) for c, count in zip(contours, steps, strict=True)]
         return cls(drawing, contours, steps, Rings.of(loops))
 
     def through(self, points: Points, tolerance: float) -> Drawing:
@@ -56,12 +56,8 @@ class Sampled(NamedTuple):
         return tuple(regions)
 
 
-def _complex(points: Floats) -> Points:
-    return points[..., 0] + 1j * points[..., 1]
-
-
 def _contour(segments: Points, straight: ArrayLike) -> Contour:
-    return Contour(np.stack([segments.real, segments.imag], axis=-1), np.array(straight))
+    return Contour(segments.view(float).reshape(-1, 4, 2), np.array(straight))
 
 
 def _as_contour(loop: Contour | Circle) -> Contour:
@@ -73,11 +69,11 @@ def _as_contour(loop: Contour | Circle) -> Contour:
 
 def _bent(contour: Contour, steps: Indices, moves: Points, tolerance: float) -> Contour:
     """Return a contour whose segments follow the moves of their sample points."""
-    curves, firsts = _complex(contour.segments), np.cumsum(steps) - steps
+    curves, firsts = contour.control_points, np.cumsum(steps) - steps
     moves = np.append(moves, moves[0])
     turned = _between(curves, curves[:, 0] + moves[firsts], curves[:, 3] + moves[firsts + steps])
     # Most segments follow their ends closely enough, and only the others are fitted.
-    follows = _complex(_contour(turned - curves, contour.straight).sample(steps))
+    follows = as_complex(_contour(turned - curves, contour.straight).sample(steps))
     misses = follows - moves[:-1]
     chords = np.repeat(turned[:, 3] - turned[:, 0], steps)
     sideways = np.abs((misses * chords.conj()).imag) / np.maximum(np.abs(chords), 1e-300)

@@ -5,18 +5,18 @@ turning but stretches easily, and sides that face each other too closely repel. 
 beside a narrow gap pushes its neighbours aside, and no part can join, split or vanish.
 """
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
 
 from dicegen.outlines.polygon_proximity import (
     Neighbours,
-    Points,
     Rings,
     crossing_sides,
     pairs_within,
 )
-from dicegen.solids.vectors import Booleans, Floats, Indices
+from dicegen.solids.vectors import Booleans, Floats, Indices, Points
 
 # Stiffnesses, relative to the spring that pulls each point back to where it started.
 _REPULSION = 15.0
@@ -69,7 +69,7 @@ _NEW_COUNTER = 0.022
 class Contacts(NamedTuple):
     """Pairs of a point and a side that face each other across a stroke or a gap.
 
-    Places that face each other. `slot` is twice the point's index, plus 1 across a gap.
+    `slot` is twice the point's index, plus 1 across a gap.
     """
 
     slot: Indices
@@ -175,7 +175,7 @@ def _without_crossings(rings: Rings, before: Points, after: Points) -> Points:
         moved = rings._replace(points=rings.points + after)
         if len(crossed := crossing_sides(moved)):
             already = crossing_sides(earlier) if already is None else already
-            crossed = np.setdiff1d(crossed, already)
+            crossed = crossed[~np.isin(crossed, already, kind="table")]
         # A small loop can turn inside out in one step, with no crossing left to show for it.
         collapsed = moved.areas * earlier.areas < _LEAST_AREA * earlier.areas**2
         crossed = np.concatenate([crossed, np.flatnonzero(collapsed[rings.owner])])
@@ -233,23 +233,27 @@ def _descend(
 
     The springs after the first `two_way` only push.
     """
-    points, factors = springs.points.T, springs.factors.T
     # As one real vector of x and y in turn, which `bincount` can add into.
+    points, factors = np.ascontiguousarray(springs.points.T), springs.factors.T
     index = np.concatenate([2 * points, 2 * points + 1])
-    weights = np.concatenate([factors.real, factors.imag])
+    weights = np.ascontiguousarray(np.concatenate([factors.real, factors.imag]))
     flat, size = index.ravel(), 2 * len(moves)
     # Steps are stable up to 4/3 of the inverse of this bound on each point's stiffness.
-    loads = np.abs(factors) * np.abs(factors).sum(axis=0) * springs.stiffness
-    step = np.repeat(1 / (ties + np.bincount(points.ravel(), loads.ravel(), len(moves))), 2) * 1.3
+    sizes = np.abs(factors)
+    loads = sizes * (sizes.sum(axis=0) * springs.stiffness)
+    step = (1.3 / (ties + np.bincount(points.ravel(), loads.ravel(), len(moves)))).repeat(2)
     forces = weights * springs.stiffness * step[index]
-    kept = 1 - np.repeat(ties, 2) * step
+    kept = 1 - ties.repeat(2) * step
+    least_pull = np.where(np.arange(len(springs.goal)) < two_way, -np.inf, 0.0)
     here = ahead = moves.view(float)
     for done in range(steps):
-        lacking = springs.goal - np.einsum("ij,ij->j", ahead[index], weights)
-        np.maximum(lacking[two_way:], 0, out=lacking[two_way:])
+        lacking = np.maximum(
+            springs.goal - np.einsum("ij,ij->j", ahead[index], weights), least_pull
+        )
         moved = kept * ahead + np.bincount(flat, (forces * lacking).ravel(), size)
         moves = moved.view(complex)
-        moves *= farthest / np.maximum(np.abs(moves), farthest)
+        if (distances := np.abs(moves)).max() > farthest:
+            moves *= farthest / np.maximum(distances, farthest)
         # Contacts only push, so speed that is gathered early would carry a stroke too far.
         here, ahead = moved, moved + min(max(done - 2, 0) / (done + 1), _MOMENTUM) * (moved - here)
     return moves
@@ -269,9 +273,8 @@ def relax_within_limits(rings: Rings, wanted: Floats, spacing: float) -> tuple[P
     diameters = np.bincount(rings.owner, lengths)[rings.owner] / np.pi
     in_full, is_very_dense = bool(mean_spacing.min() >= _DENSE), mean_spacing.min() < _VERY_DENSE
     eased = np.minimum(_EASING * mean_spacing, _MOST_DOT_GROWTH * diameters / most)
-    eased = np.minimum(
-        eased, _VERY_DENSE if is_very_dense else min(_MOST_UNEVEN * np.median(eased), 1)
-    )
+    most_share = _VERY_DENSE if is_very_dense else min(_MOST_UNEVEN * median(eased.tolist()), 1)
+    eased = np.minimum(eased, most_share)
     shares = np.ones(len(mean_spacing)) if in_full else eased
     for attempts_left in reversed(range(1 if is_very_dense else _ATTEMPTS)):
         farthest = (_FARTHEST if in_full else _FARTHEST_EASED * shares.max()) * most
