@@ -1,6 +1,6 @@
 """`build`: dice as meshes and solids in memory, which can then be saved."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -87,7 +87,7 @@ class BuiltDie(built_dice.BuiltDie):
         return DiceSet(self.name, (self.plan.die,), Rule.EACH)
 
     def _repr_html_(self) -> str:
-        group = built_dice.BuiltGroup((self,), (replace(self.part, model=self.model),))
+        group = built_dice.BuiltGroup((self,), (self.part._replace(model=self.model),))
         return BuiltSet(self._alone, (group,))._repr_html_()
 
 

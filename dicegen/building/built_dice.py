@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -85,8 +86,7 @@ class BuiltDie:
         return self.finished.measures.centre - middle
 
 
-@dataclass(frozen=True, eq=False)
-class BuiltGroup:
+class BuiltGroup(NamedTuple):
     """One die, or all the rings of a roller, with the parts that are printed for it."""
 
     dice: tuple[BuiltDie, ...]

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from dicegen.cad.blueprint import Blueprint
 from dicegen.cad.mesh import Mesh
@@ -15,8 +16,7 @@ from dicegen.validation.checks_before_writing import validate_engraving, validat
 from dicegen.validation.inlay import inlay_mesh
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+class Model(NamedTuple):
     """A blueprint's mesh as it is written, and what the gate measured on it.
 
     `inlay` fills its pockets, and `finished` is the model of `blueprint.finished`.
@@ -39,12 +39,11 @@ class Model:
         bare, scale = self.finished, blueprint.scale
         mesh = replace(bare.mesh, vertices=bare.mesh.vertices * scale)
         volume, centre = bare.measures.volume * scale**3, bare.measures.centre * scale
-        measures = replace(bare.measures, volume=volume, centre=centre)
-        return replace(self, blueprint=blueprint, mesh=mesh, measures=measures)
+        measures = bare.measures._replace(volume=volume, centre=centre)
+        return self._replace(blueprint=blueprint, mesh=mesh, measures=measures)
 
 
-@dataclass(frozen=True, eq=False)
-class PrintedPart:
+class PrintedPart(NamedTuple):
     """One object for the printer: its plan, and its validated mesh."""
 
     plan: PartPlan

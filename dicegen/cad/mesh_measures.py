@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +14,7 @@ _DEGENERATE_HEIGHT = 1e-7
 _PAIRS_AT_ONCE = 500_000
 
 
-@dataclass(frozen=True, eq=False)
-class MeshMeasures:
+class MeshMeasures(NamedTuple):
     """The defects, topology and mass of a mesh.
 
     `genus`, `volume` and `centre` mean something only when no edge is open or miswound.
@@ -30,8 +30,7 @@ class MeshMeasures:
     centre: Floats
 
 
-@dataclass(frozen=True)
-class SolidMeasures:
+class SolidMeasures(NamedTuple):
     """What the B-rep kernel measures on an exact solid."""
 
     valid: bool
@@ -50,8 +49,7 @@ class PocketMeasures:
     length: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
-class EngravingSurvey:
+class EngravingSurvey(NamedTuple):
     """The pockets found in a mesh.
 
     `strays` are flats whose engraving leaves the face, folds over or reaches another's.

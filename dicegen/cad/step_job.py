@@ -1,7 +1,7 @@
 """Building and measuring one STEP file. The result can be sent between processes."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from dicegen.cad.blueprint import BODY, MARKS, Blueprint, Part
 from dicegen.cad.mesh_measures import PocketMeasures, SolidMeasures
@@ -9,8 +9,7 @@ from dicegen.model.errors import CannotBeMet
 from dicegen.solids.forms import Ball
 
 
-@dataclass(frozen=True, eq=False)
-class StepResult:
+class StepResult(NamedTuple):
     """The file, what its solid measures, and each part's pockets in its body's coordinates."""
 
     data: bytes

@@ -145,8 +145,7 @@ class AdjustableMark:
         return min(max(lows), 1.0) ** 2, max(min(highs), 1.0) ** 2
 
 
-@dataclass(frozen=True, eq=False)
-class Balanced:
+class Balanced(NamedTuple):
     """The adjusted engraving, and how far its centre of mass was and is off centre, in mm.
 
     `is_unbiased` says that any offset which remains favours no result. `changes` is in words.
@@ -201,7 +200,7 @@ def balance(
         widths = np.sqrt(factors[:, 1])
         changes += f" and pips at {widths.min():.0%} to {widths.max():.0%} of their usual width"
     is_unbiased = _offset(bare, listed, factors, biasing) <= BALANCED_MM
-    adjusted = replace(engraving, pockets=tuple(pockets), narrowest=narrowest)
+    adjusted = engraving._replace(pockets=tuple(pockets), narrowest=narrowest)
     return Balanced(adjusted, before, after, is_unbiased, changes)
 
 

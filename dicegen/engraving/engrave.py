@@ -1,9 +1,9 @@
 """Engraving one die: choosing its size, and turning the marks of its faces into pockets."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from dicegen.cad.blueprint import Pocket
 from dicegen.engraving.die_size import choose_size
@@ -27,8 +27,7 @@ from dicegen.solids.solid import Solid, Spot
 from dicegen.solids.vectors import Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Engraving:
+class Engraving(NamedTuple):
     """The size and the pockets of one die.
 
     `pockets[i]` show the result of landing i, rotated by `degrees[i]` from upright. `narrowest` is

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import inf, radians, tan
 from typing import NamedTuple
 
@@ -90,8 +89,7 @@ def tactile_engraving(
         notes.append(
             info("grown-for-touch", growth, summary=f"grown to hold {kind} of standard size")
         )
-    return replace(
-        engraving,
+    return engraving._replace(
         depth=depth,
         pockets=tuple(map(tuple, pockets)),
         degrees=tuple({placed.landing: placed.degrees for placed in layout}.values()),

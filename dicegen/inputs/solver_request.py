@@ -118,7 +118,7 @@ def constraints_of(source: Source, request: Request) -> DiceConstraints:
             code="conflict",
             fixes=[Fix.of(rule=None)],
         )
-    return replace(constraints, counts=range(1, 2))
+    return constraints._replace(counts=range(1, 2))
 
 
 def problem_of(source: Source, request: Request, constraints: DiceConstraints) -> Problem:
@@ -133,7 +133,7 @@ def problem_of(source: Source, request: Request, constraints: DiceConstraints) -
         sides = tuple(map(len, source.faces))
     if request.nearest and not request.names_dice:
         # More dice always come nearer, so without a limit the answer would be a handful of d20s.
-        constraints = replace(constraints, counts=constraints.counts[:2])
+        constraints = constraints._replace(counts=constraints.counts[:2])
     rule = request.chosen_rule if request.chosen_rule in SOLVER_RULES else None
     return Problem(
         target, constraints, rule, request.allow_reroll, request.nearest, request.drop_rare, sides
@@ -197,8 +197,7 @@ def _check_options(request: Request) -> None:
 
 def _restricted_to(problem: Problem, method: RollMethod) -> Problem:
     """Return the problem with only this method's dice and rule allowed."""
-    return replace(
-        problem,
+    return problem._replace(
         constraints=DiceConstraints.exactly(method.sides),
         rule=method.rule if len(method.sides) > 1 else problem.rule,
         allow_reroll=bool(method.reroll_chance),
@@ -213,8 +212,8 @@ def _with_fewest_dice(problem: Problem) -> Problem:
     (sides,), results = problem.constraints.sides, len(problem.target.weights)
     count = 1 if problem.drop_rare else ceil((results - 1) / max(1, sides - 1))
     count = min(max(count, 2 if problem.rule else 1), MAX_DICE, problem.constraints.counts[-1])
-    return replace(
-        problem, constraints=replace(problem.constraints, counts=range(count, count + 1))
+    return problem._replace(
+        constraints=problem.constraints._replace(counts=range(count, count + 1))
     )
 
 

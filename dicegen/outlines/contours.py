@@ -39,7 +39,7 @@ class Contour:
 
     def moved(self, matrix: Floats, shift: ArrayLike) -> Contour:
         """Return it turned and scaled by `matrix`, which must not mirror or shear, and shifted."""
-        points = self.segments.reshape(-1, 2) @ matrix.T + shift
+        points = self.segments.reshape(-1, 2) @ matrix.T + np.asarray(shift, float)
         return Contour(points.reshape(-1, 4, 2), self.straight)
 
     def reversed(self) -> Contour:

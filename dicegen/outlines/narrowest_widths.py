@@ -1,7 +1,6 @@
 """Measuring the narrowest stroke and the narrowest gap of an engraving's outline."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
@@ -19,8 +18,7 @@ _MANY_POINTS = 500
 DETAIL = 3.0
 
 
-@dataclass(frozen=True)
-class Widths:
+class Widths(NamedTuple):
     """The narrowest `stroke`, which is engraved, and the narrowest `gap` of material beside one."""
 
     stroke: float = inf

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from hashlib import sha256
 from math import isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -133,8 +133,7 @@ class PlateEntry:
     objects: list[Json]
 
 
-@dataclass(frozen=True, eq=False)
-class Manifest:
+class Manifest(NamedTuple):
     """All that is known about a set and its files.
 
     `files` and `set_parts`, such as a roller or a box, belong to the set as a whole, and

@@ -163,7 +163,7 @@ def with_level_marks(
     by_landing = tuple(tuple(next(pockets) for _ in old) for old in plan.engraving.pockets)
     plan = replace(
         plan,
-        engraving=replace(plan.engraving, pockets=by_landing),
+        engraving=plan.engraving._replace(pockets=by_landing),
         blueprint=replace(plan.blueprint, parts=(part, *plan.blueprint.parts[1:])),
     )
     return plan.with_findings(notes), tips

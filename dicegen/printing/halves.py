@@ -5,8 +5,9 @@ and both its ridges slope at 45 degrees, so that neither socket needs a bridge.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -61,8 +62,7 @@ _SIDES = {Role.FIRST_HALF: 1, Role.SECOND_HALF: -1}
 _MOST_CUTS, _MOST_TRIES, _MOST_NAMED = 200, 12, 8
 
 
-@dataclass(frozen=True, eq=False)
-class Cut:
+class Cut(NamedTuple):
     """The plane `normal . x = offset`, and the indices of the marks that it passes through.
 
     `overhang` is that of the worse half, in degrees from the vertical.

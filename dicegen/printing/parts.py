@@ -1,7 +1,7 @@
 """What is to be printed: parts with roles, in groups that belong together."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from dicegen.cad.blueprint import Blueprint
 from dicegen.engraving.die_plan import DiePlan
@@ -28,8 +28,7 @@ class Role(StrEnum):
     BOX_LID = "box-lid"
 
 
-@dataclass(frozen=True, eq=False)
-class PartPlan:
+class PartPlan(NamedTuple):
     """One object for the printer, with files of its own.
 
     A `clearance` says that the blueprint's parts turn on the last one, with gaps of so many mm.
@@ -46,8 +45,7 @@ class PartPlan:
     on_plate: bool = True
 
 
-@dataclass(frozen=True, eq=False)
-class GroupPlan:
+class GroupPlan(NamedTuple):
     """One die, or all the rings of a roller. The first part holds the dice; others go with it."""
 
     dice: tuple[DiePlan, ...]

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import accumulate, islice, pairwise
 from math import factorial, prod
 from operator import mul
+from typing import NamedTuple
 
 from dicegen.model.faces import Kind
 from dicegen.probability.dice import Die
@@ -85,8 +85,7 @@ def cycle_of(chances: Sequence[Sequence[Fraction]]) -> list[int]:
     )
 
 
-@dataclass(frozen=True)
-class TurnOrder:
+class TurnOrder(NamedTuple):
     """The odds of who starts, if each player rolls one die and the highest goes first.
 
     `first` is each die's chance to be highest alone. `orders` has the chance of each order with no

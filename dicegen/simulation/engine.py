@@ -6,9 +6,8 @@ table in proportion. For a 16 mm cube the unit of length is 13 mm, and that of t
 
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass
 from math import sqrt
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -40,8 +39,7 @@ _REST_SPEED, _JITTER_SPEED, _CHECKS_AT_REST = 0.002, 0.05, 3
 _MOST_TILT = np.radians(3)
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """The surface that dice land on.
 
     The less `damping` a contact has, as a share of critical, the more a die bounces. `drag` and

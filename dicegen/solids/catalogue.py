@@ -1,8 +1,8 @@
 """Every shape, and the one that a die gets by default."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from dicegen.model.errors import BadInput, quoted, suggest
 from dicegen.solids import axial, polyhedra
@@ -13,8 +13,7 @@ from dicegen.solids.sphere import sphere
 from dicegen.solids.stability import check_landings
 
 
-@dataclass(frozen=True, eq=False)
-class Shape:
+class Shape(NamedTuple):
     """A family of solids. `landings` gives its number of landings for so many labels, or None.
 
     `build` takes that number, and as keywords those of its `proportions` that are given.

@@ -1,6 +1,6 @@
 """How much of a face a mark may take."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from dicegen.solids.solid import Spot
 from dicegen.solids.vectors import Floats, circle_points
 
 
-@dataclass(frozen=True, eq=False)
-class MarkFrame:
+class MarkFrame(NamedTuple):
     """A spot's own coordinates at size 1: the origin in its middle, and y upward."""
 
     origin: Floats

@@ -1,6 +1,7 @@
 """Platonic, Catalan and other polyhedra that have a fixed number of faces."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,8 +17,7 @@ CUBOID_SIDES = (13, 20, 23)
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 
 
-@dataclass(frozen=True, eq=False)
-class Isohedron:
+class Isohedron(NamedTuple):
     """A solid whose faces are all alike.
 
     `seed` is one face's normal, and `group` the number of rotations that repeat it.
@@ -88,7 +88,7 @@ def edge_read_tetrahedron(_: int = 4) -> Solid:
     solid = corner_read_tetrahedron()
     # Each mark stays upright, and moves to the sector across the middle of its face.
     landings = tuple(
-        replace(landing, spots=tuple(replace(spot, cuts=-spot.cuts) for spot in landing.spots))
+        landing._replace(spots=tuple(replace(spot, cuts=-spot.cuts) for spot in landing.spots))
         for landing in solid.landings
     )
     reading = "the number along the bottom edge"
@@ -99,7 +99,7 @@ def bottom_read_tetrahedron(_: int = 4) -> Solid:
     """Return the tetrahedron that is read on the face underneath."""
     solid = corner_read_tetrahedron()
     landings = tuple(
-        replace(landing, spots=(Spot(landing.rest, upright_direction(solid.form, landing.rest)),))
+        landing._replace(spots=(Spot(landing.rest, upright_direction(solid.form, landing.rest)),))
         for landing in solid.landings
     )
     reading = "the face underneath"

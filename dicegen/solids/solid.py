@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,8 +26,7 @@ class Spot:
     cuts: Floats = field(default_factory=lambda: np.empty((0, 3)))
 
 
-@dataclass(frozen=True, eq=False)
-class Landing:
+class Landing(NamedTuple):
     """One way to land: on the flat `rest`, with the result shown at `spots`."""
 
     rest: int

@@ -1,7 +1,7 @@
 """Which solid each die of a set gets, and how large the user asked it to be."""
 
-from dataclasses import dataclass
 from math import inf
+from typing import NamedTuple
 
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.faces import Kind
@@ -21,8 +21,7 @@ _PROPORTIONS = ("cut", "length", "cap", "taper", "sides")
 _FLAT_ENDED = {"coin", "flat-prism"}
 
 
-@dataclass(frozen=True, eq=False)
-class SolidChoice:
+class SolidChoice(NamedTuple):
     """A die's solid, and its `size` if one was given. `findings` explain the choice.
 
     If its marks make it longer than `longest` mm, it is to keep its usual shape instead.

@@ -67,7 +67,7 @@ def practical_choice(problem: Problem, clock: Clock) -> Finding:
             if method.distance <= _NEAR_ENOUGH or method.sides in problem.constraints.choices:
                 break
     if not methods:
-        method = nearest_method(replace(problem, drop_rare=True), LARGE_SIDES[-1:], Rule.SUM, clock)
+        method = nearest_method(problem._replace(drop_rare=True), LARGE_SIDES[-1:], Rule.SUM, clock)
         methods = [method] if method else []
     best = min(methods, key=lambda method: method.distance)
     note = best.suggestion(problem, "practical-choice", "The nearest practical choice")

@@ -173,7 +173,7 @@ def _rules_to_search(rules: Sequence[Rule]) -> Sequence[Rule]:
 
 def _ranked_dice(labelling: Labelling, target: Target) -> DiceSet:
     """Return the dice of a labelling that may give some of the target's results no rolls."""
-    kept = replace(labelling, shares=tuple(filter(None, labelling.shares)))
+    kept = labelling._replace(shares=tuple(filter(None, labelling.shares)))
     return dice_from_labelling(kept, _with_weights(target, list(map(sum, labelling.shares))))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from dicegen.model.errors import BadInput
 from dicegen.model.faces import Kind
@@ -18,8 +18,7 @@ NUMERIC_RULES = (Rule.SUM, Rule.HIGHEST, Rule.LOWEST)
 SOLVER_RULES = (*NUMERIC_RULES, Rule.MOST_DOTS)
 
 
-@dataclass(frozen=True)
-class DiceConstraints:
+class DiceConstraints(NamedTuple):
     """The allowed numbers of dice, and their sides if given. One value applies to every die.
 
     `is_exact` says that the user fixed the number of dice, and `has_most` that they limited it.
@@ -76,8 +75,7 @@ class DiceConstraints:
         return sides in map(sorted, self.choices) if self.sides else len(sides) in self.counts
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """A target to roll, and the limits on the dice that may roll it.
 
     `rule` is one of `SOLVER_RULES`, or None if the user named none. `source_sides` are those of the

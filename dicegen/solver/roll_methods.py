@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import prod
@@ -169,7 +168,7 @@ def one_die_rerolling_method(problem: Problem, sizes: Sequence[int]) -> RollMeth
 
 def nearest_method(problem: Problem, sides: Sides, rule: Rule, clock: Clock) -> RollMethod | None:
     """Return how near these dice come under this rule, or None if no numbering was found."""
-    if len(sides) > 1 and rule not in replace(problem, rule=None).rules:
+    if len(sides) > 1 and rule not in problem._replace(rule=None).rules:
         return None
     search = NearestSearch(problem, clock)
     with suppress(CannotBeMet):

@@ -78,10 +78,10 @@ def with_readable_blank(problem: Problem) -> tuple[Problem, list[str]]:
     if problem.rule in NUMERIC_RULES or not problem.has_blank:
         return problem, []
     if problem.constraints.counts[0] == 1:
-        alone = replace(problem, constraints=replace(problem.constraints, counts=range(1, 2)))
+        alone = problem._replace(constraints=problem.constraints._replace(counts=range(1, 2)))
         return alone, ["A blank would lose to any other die, so these odds are on one die."]
     if problem.rule is None and problem.target.is_numeric:
-        return replace(problem, rule=Rule.SUM), []
+        return problem._replace(rule=Rule.SUM), []
     raise BadInput(
         "blank is among the results, but a blank face loses to any other die",
         "Use `dice=1`, or give that result a label, such as miss",
@@ -112,7 +112,7 @@ def _solve_under_any_rule(problem: Problem, clock: Clock) -> DiceSet:
     several = problem.constraints.counts[-1] > 1
     if problem.rule or problem.nearest or not (several and problem.target.is_numeric):
         return _run_solver(problem, clock)
-    added = replace(problem, rule=Rule.SUM)
+    added = problem._replace(rule=Rule.SUM)
     try:
         ranked = _run_solver(problem, clock)
     except CannotBeMet as refusal:
@@ -125,7 +125,7 @@ def _solve_under_any_rule(problem: Problem, clock: Clock) -> DiceSet:
     needless_rerolls = ranked.reroll_chance and problem.constraints.sides
     if needless_rerolls or idle_dice(ranked):
         with suppress(CannotBeMet):
-            added = replace(added, allow_reroll=False, needs_every_die=True)
+            added = added._replace(allow_reroll=False, needs_every_die=True)
             return _run_solver(added, clock.part(_SECOND_SEARCH_SHARE))
     return ranked
 
@@ -156,7 +156,7 @@ def _without_idle_dice(dice: DiceSet, problem: Problem, clock: Clock) -> DiceSet
     if not problem.nearest:
         verdict, others = info("verdict", "Exact."), []
     with suppress(CannotBeMet):
-        again = replace(_as_exact_problem(dice, problem), needs_every_die=True)
+        again = _as_exact_problem(dice, problem)._replace(needs_every_die=True)
         used = _run_solver(again, clock.part(_SECOND_SEARCH_SHARE))
         if not idle_dice(used):
             message = f"Fewer dice can roll these odds: {dice_names(needed)} would do."
@@ -173,8 +173,8 @@ def _as_exact_problem(dice: DiceSet, problem: Problem) -> Problem:
     if problem.nearest or dice.reroll_chance:
         sides = tuple(map(len, dice.faces))
         target = Target.like(dice, dice.one_result("nearest"))
-        problem = replace(problem, target=target, constraints=DiceConstraints.exactly(sides))
-    return replace(problem, rule=dice.rule, nearest=False, allow_reroll=bool(dice.reroll_chance))
+        problem = problem._replace(target=target, constraints=DiceConstraints.exactly(sides))
+    return problem._replace(rule=dice.rule, nearest=False, allow_reroll=bool(dice.reroll_chance))
 
 
 def _listed(dice: list[Die]) -> str:
@@ -191,7 +191,7 @@ def _nearest(problem: Problem, clock: Clock) -> DiceSet | None:
     choices = problem.constraints.choices or usual_dice(problem.constraints.counts)
     if method := rerolling_method(problem, choices, clock):
         given = DiceConstraints.exactly(method.sides)
-        return _solve_under_any_rule(replace(problem, constraints=given, nearest=False), clock)
+        return _solve_under_any_rule(problem._replace(constraints=given, nearest=False), clock)
     note = info("no-rerolls", "Rerolls were not found to help, so there are none.")
     return nearest_dice(problem, clock).with_findings([note])
 

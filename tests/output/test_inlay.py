@@ -76,7 +76,7 @@ def test_step_has_two_named_coloured_parts_and_the_same_bytes(tmp_path):
 def test_an_inlay_that_does_not_fit_is_refused(monkeypatch):
     model = dicegen.build(dicegen.dice("d6"), inlay=True).dice[0].model
     exact = build_step(model.blueprint, "d6").inlay
-    for broken in (None, replace(exact, solids=5), replace(exact, volume=0.9 * exact.volume)):
+    for broken in (None, exact._replace(solids=5), exact._replace(volume=0.9 * exact.volume)):
         with pytest.raises(dicegen.CannotBeMet, match="inlay"):
             inlay.validate_exact_inlay("d6", broken, model.inlay.mesh, model.inlay.measures)
     sound = inlay.filling_mesh

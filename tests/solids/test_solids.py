@@ -116,7 +116,7 @@ def test_the_product_s_own_check_refuses_such_solids():
     with pytest.raises(CannotBeMet, match="can rest on 2 of its faces that give no result"):
         check_landings(solid_of("prism", box, 16, 0.05, [0, 1, 3, 4]))
     crystal = solid_for("prism", 4)
-    on_a_cap = replace(crystal.landings[0], rest=4)
+    on_a_cap = crystal.landings[0]._replace(rest=4)
     with pytest.raises(CannotBeMet, match="cannot rest on 1 of its faces"):
         check_landings(replace(crystal, landings=(*crystal.landings, on_a_cap)))
 

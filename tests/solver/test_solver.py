@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, combinations_with_replacement, groupby, product
@@ -206,7 +205,7 @@ def test_the_proof_catches_swapped_labels():
     labelling = best_labelling(target.weights, iter([(3, 3)]), Clock()).labelling
     dice_from_labelling(labelling, target)
     with pytest.raises(CannotBeMet, match="do not roll the odds"):
-        dice_from_labelling(replace(labelling, shares=labelling.shares[::-1]), target)
+        dice_from_labelling(labelling._replace(shares=labelling.shares[::-1]), target)
 
 
 def test_a_whole_distribution_on_one_die():

@@ -1,7 +1,7 @@
 """Fitting the faces of a symbol die so that each has its number at one place and size."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,7 @@ _USUAL_SYMBOLS = 2
 _SHRINK_STEP, _MOST_STEPS = 0.95, 30
 
 
-@dataclass(frozen=True)
-class NumberedFaces:
+class NumberedFaces(NamedTuple):
     """Faces with one number each, and the areas that they are fitted to."""
 
     contents: Sequence[FaceContent]

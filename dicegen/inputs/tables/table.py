@@ -1,8 +1,8 @@
 """A table of cells, and the faces and dice that its cells stand for."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from dicegen.inputs.design_files.face_tables import faces_of_item, label
 from dicegen.inputs.tables.cells import Cell, Row, cell_value, errors_at, unguarded
@@ -17,8 +17,7 @@ from dicegen.probability.dice import DiceSet, Die, dice_within_face_limit
 _MOST_NAMED = 8
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     """The rows of a sheet that hold anything, each as its filled cells.
 
     `name` is for the set, artwork is looked for in `folder`, and `delimiter` tells which of the

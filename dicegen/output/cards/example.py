@@ -1,7 +1,7 @@
 """The example roll on a card, which a player can follow to its result."""
 
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from dicegen.building.set_plan import SetPlan
@@ -28,8 +28,7 @@ class Throw(NamedTuple):
     is_repeat: bool
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     """The throws of one roll, die by die, and a sentence that gives its result."""
 
     throws: tuple[Throw, ...]

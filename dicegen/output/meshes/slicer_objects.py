@@ -1,7 +1,6 @@
 """A printed part as a slicer sees it: one volume for each colour, and the extruder of each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,7 @@ class Volume(NamedTuple):
     extruder: int
 
 
-@dataclass(frozen=True, eq=False)
-class Printable:
+class Printable(NamedTuple):
     """One object for a slicer: the body, then any inlays. `colours` are those of the materials."""
 
     name: str

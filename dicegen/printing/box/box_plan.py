@@ -6,8 +6,9 @@ in one way only. The base prints as it stands and the lid upside down, so every 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil, floor, log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -47,8 +48,7 @@ _SIDES = np.column_stack([circle_points(8).round(12), np.zeros(8)])
 _HALF_TURN = np.diag([-1.0, 1.0, -1.0])
 
 
-@dataclass(frozen=True, eq=False)
-class BoxPlan:
+class BoxPlan(NamedTuple):
     """The base and the lid as they are printed, and how the box goes together.
 
     Each of the `seats` is a die's index, and the matrix that moves the finished die from its own
@@ -63,8 +63,7 @@ class BoxPlan:
     findings: tuple[Finding, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class _Outline:
+class _Outline(NamedTuple):
     """The deck's half width and half depth, and the play between it and the skirt."""
 
     rows: Rows

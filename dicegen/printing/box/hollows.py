@@ -1,6 +1,6 @@
 """How a die lies in the box, and the hollows that are cut for it. Lengths are in mm."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ _UP = np.array([0.0, 0.0, 1.0])
 _AXES = np.vstack([np.eye(3), -np.eye(3)])
 
 
-@dataclass(frozen=True, eq=False)
-class Hollow:
+class Hollow(NamedTuple):
     """The convex room for one die, whose bounding box is centred on the origin.
 
     `placement` moves the die's body there, with its highest face showing. `extent` is the room's

@@ -1,7 +1,7 @@
 """The arrangement of a box's hollows in rows. Lengths are in mm."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,7 @@ from dicegen.solids.vectors import Floats
 _COLUMN_GAP, _ROW_GAP = 5.0, 2.0
 
 
-@dataclass(frozen=True, eq=False)
-class Rows:
+class Rows(NamedTuple):
     """Hollows in a rectangle that is `width` by `depth`, and is centred on the origin.
 
     Hollow i lies at `centres[i]`, and its finger notch is `notch_lengths[i]` long.

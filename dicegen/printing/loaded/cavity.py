@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
 from typing import NamedTuple
@@ -246,8 +245,7 @@ def _bisect(holds: Callable[[float], bool], low: float, high: float) -> float:
     return (low + high) / 2
 
 
-@dataclass(frozen=True)
-class Insert:
+class Insert(NamedTuple):
     """A steel ball or nut. `width` is a ball's diameter, or a nut's across its flats."""
 
     name: str
@@ -296,8 +294,7 @@ class Insert:
         return Revolved(np.array([(0, floor), *outline, (0, roof)]), np.zeros(3), up), points
 
 
-@dataclass(frozen=True, eq=False)
-class Seat:
+class Seat(NamedTuple):
     """An insert in its pocket. Heights are along `up`, from the middle of the die."""
 
     insert: Insert

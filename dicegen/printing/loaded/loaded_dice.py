@@ -1,9 +1,9 @@
 """Loaded dice: a hidden cavity under one result, and perhaps steel on the other side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,8 +39,7 @@ _CONFLICTS = {
 _LEAST_GAIN = 0.15
 
 
-@dataclass(frozen=True, eq=False)
-class _Load:
+class _Load(NamedTuple):
     """A cavity and an insert. `mass` is that of the finished die, with its steel."""
 
     cavity: list[Polyhedron]

@@ -1,8 +1,8 @@
 """A body's edges and corners as places for supports, and their distance from the marks."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +23,7 @@ _SAG = 0.15
 _ROUNDING = 0.002
 
 
-@dataclass(frozen=True, eq=False)
-class Ridge:
+class Ridge(NamedTuple):
     """A straight stretch along the top of an edge. `sides` are the normals on its two sides."""
 
     start: Floats

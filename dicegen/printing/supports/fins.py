@@ -9,6 +9,7 @@ that joins it, and would start in mid-air: each such tip gets a pin, which stays
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -191,8 +192,7 @@ class Pins:
             yield from (Hull(head), Hull(post))
 
 
-@dataclass(frozen=True, eq=False)
-class SupportedDie:
+class SupportedDie(NamedTuple):
     """A die on its supports. `genus` counts the loops that they close through the raft."""
 
     part: Part

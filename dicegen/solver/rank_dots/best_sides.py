@@ -1,10 +1,10 @@
 """Finds the best labelling over many choices of sides, by interleaving a search for each."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from heapq import merge
 from math import inf, prod
+from typing import NamedTuple
 
 from dicegen.model.time_limit import Clock, OutOfTime
 from dicegen.solver.rank_dots.branch_and_bound import LabellingSearch
@@ -15,8 +15,7 @@ _FIRST_STEPS = 15_000
 Cost = Callable[[LabellingSearch], tuple[Fraction | int, ...]]
 
 
-@dataclass(frozen=True)
-class BestLabelling:
+class BestLabelling(NamedTuple):
     """A labelling, and what was proved of it.
 
     `sides_proved` means that no better choice of sides works, and `proved` also that no labelling

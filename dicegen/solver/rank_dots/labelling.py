@@ -9,7 +9,6 @@ grouped so that each group adds up to the weight of one result.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple, TypeAlias
 
@@ -28,8 +27,7 @@ class Run(NamedTuple):
     size: int
 
 
-@dataclass(frozen=True)
-class Labelling:
+class Labelling(NamedTuple):
     """The runs, from the most dots down to one, and for each weight the sizes of its strips."""
 
     sides: tuple[int, ...]
