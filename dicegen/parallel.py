@@ -16,7 +16,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing, suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from dicegen.model.errors import DiceError
 from dicegen.model.numbers import whole_number
@@ -106,6 +106,12 @@ def run_job(job: Callable[[], Result]) -> Result | DiceError | JobFailed:
         return JobFailed(f"{type(error).__name__}: {error}")
 
 
+class _WaitingJob(NamedTuple):
+    job: Callable[[], Any]
+    size: int
+    future: Future[Any]
+
+
 class IsolatedProcess:
     """A process that runs jobs in the background, with its output discarded. Close it after use.
 
@@ -115,15 +121,20 @@ class IsolatedProcess:
 
     def __init__(self, prepare: Callable[[], object], cores: int) -> None:
         self._prepare, self._cores = prepare, cores
-        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._waiting: deque[_WaitingJob] = deque()
         self._is_closed, self._restarting = False, threading.Lock()
         self._start()
         self._sender = concurrent.futures.ThreadPoolExecutor(1)
 
-    def submit(self, job: Callable[[], Result]) -> Future[Result | DiceError | JobFailed]:
-        """Start a job that can be pickled, and return the future of what `run_job` gives for it."""
+    def submit(
+        self, job: Callable[[], Result], size: int = 0
+    ) -> Future[Result | DiceError | JobFailed]:
+        """Start a job that can be pickled, and return the future of what `run_job` gives for it.
+
+        The jobs of a batch start in order of `size`, so that no core waits long for the last.
+        """
         future: Future[Result | DiceError | JobFailed] = Future()
-        self._waiting.append((job, future))
+        self._waiting.append(_WaitingJob(job, size, future))
         self._sender.submit(self._send_waiting)
         return future
 
@@ -141,9 +152,10 @@ class IsolatedProcess:
     def _send_waiting(self) -> None:
         concurrent.futures.wait([self._prepared])
         batch = [self._waiting.popleft() for _ in range(len(self._waiting))]
-        results = self._results([job for job, _ in batch]) if batch else []
-        for (_, future), result in zip(batch, results, strict=True):
-            future.set_result(result)
+        batch.sort(key=lambda waiting: -waiting.size)
+        results = self._results([waiting.job for waiting in batch]) if batch else []
+        for waiting, result in zip(batch, results, strict=True):
+            waiting.future.set_result(result)
 
     def _results(self, jobs: list[Callable[[], Any]]) -> list[Any]:
         """Return each job's result. After a crash, restart and run the jobs one at a time."""

@@ -12,6 +12,7 @@ from dicegen.solids.vectors import Floats, Indices, cross
 
 _DEGENERATE_HEIGHT = 1e-7
 _PAIRS_AT_ONCE = 500_000
+_NEXT_CORNER = np.array([1, 2, 0])
 
 
 class MeshMeasures(NamedTuple):
@@ -137,14 +138,16 @@ def measure_pockets(mesh: Mesh, planes: Planes, leaning: Collection[int] = ()) -
     groups = np.split(sunk, np.flatnonzero(np.diff(labels[triangles[sunk, 0]])) + 1)
     pockets = []
     for group in groups if len(sunk) else []:
-        corners = triangles[group]
+        # Each row is one corner of all the triangles, as numpy is slow to reduce short rows.
+        corners = np.ascontiguousarray(triangles[group].T)
         rim, owners = depth[corners] < slack, nearest[corners]
-        home = int(owners[rim][0]) if rim.any() else int(owners[0, 0])
-        if (owners[rim] != home).any():
+        on_rim = owners[rim]
+        home = int(on_rim[0]) if len(on_rim) else int(owners[0, 0])
+        if (on_rim != home).any():
             continue
         normal = planes.normals[home]
-        heights = vertices[corners] @ normal
-        on_floor = (heights < heights.min() + 2 * slack).all(axis=1) & ~rim.any(axis=1)
+        heights = vertices.take(corners, axis=0) @ normal
+        on_floor = ((heights < heights.min() + 2 * slack) & ~rim).all(axis=0)
         # A bowl has no level triangle at its bottom.
         flat_floor = rim.all() or on_floor.any()
         floor = group[on_floor] if flat_floor else group
@@ -156,8 +159,8 @@ def measure_pockets(mesh: Mesh, planes: Planes, leaning: Collection[int] = ()) -
         centroid = areas @ middles[floor] / area
         if not flat_floor:
             centroid += (planes.offsets[home] - centroid @ normal) * normal
-        along_rim = rim & rim[:, [1, 2, 0]]
-        sides = vertices[corners[:, [1, 2, 0]][along_rim]] - vertices[corners[along_rim]]
+        along_rim = rim & rim[_NEXT_CORNER]
+        sides = vertices[corners[_NEXT_CORNER][along_rim]] - vertices[corners[along_rim]]
         length = float(np.sqrt(_squared(sides)).sum())
         pockets.append(PocketMeasures(home, area, centroid, length))
     return EngravingSurvey(pockets, sorted(strays))

@@ -49,11 +49,13 @@ class StepWorker:
         if jobs is None or cores(jobs) > SERIAL:
             self._process = IsolatedProcess(load_kernel, min(files, cores(jobs), _MOST_PROCESSES))
 
-    def run(self, name: str, function: Callable[..., Answer], *arguments: Any) -> StepJob[Answer]:
-        """Start a call of a module-level function, with the kernel loaded."""
+    def run(
+        self, name: str, function: Callable[..., Answer], *arguments: Any, size: int = 0
+    ) -> StepJob[Answer]:
+        """Start a call of a module-level function, with the kernel loaded. Large ones go first."""
         job = partial(_with_kernel, function, *arguments)
         if self._process:
-            return StepJob(name, self._process.submit(job))
+            return StepJob(name, self._process.submit(job, size))
         future: Future[Answer | DiceError | JobFailed] = Future()
         future.set_result(run_job(job))
         return StepJob(name, future)

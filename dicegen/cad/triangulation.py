@@ -1,11 +1,12 @@
 """Triangulation of polygons with holes, without slivers."""
 
 from collections.abc import Sequence
+from math import dist
 
 import numpy as np
 
 from dicegen.native import manifold
-from dicegen.solids.vectors import Floats, Indices, rotation_2d
+from dicegen.solids.vectors import Floats, Indices, as_complex, rotation_2d
 
 # In mm: well above the rounding of single precision, which could turn a sliver over.
 _SLIVER_HEIGHT = 2e-4
@@ -61,24 +62,24 @@ class Triangulator:
 
 def _heights(corners: Floats) -> Floats:
     """Return each triangle's signed height over its longest side."""
-    # numpy is slow to reduce short rows, so each coordinate is an array of its own.
-    x, y = corners.T
-    dx, dy = x[[1, 2, 0]] - x, y[[1, 2, 0]] - y
-    doubled = dx[0] * dy[1] - dy[0] * dx[1]
-    return doubled / np.sqrt((dx * dx + dy * dy).max(axis=0) + 1e-300)
+    a, b, c = as_complex(corners).T
+    first, second = b - a, c - b
+    longest = np.maximum(np.maximum(np.abs(first), np.abs(second)), np.abs(a - c))
+    return (first.conj() * second).imag / (longest + 1e-150)
 
 
 def _flip(triangles: Indices, points: Floats, sliver: int) -> bool:
     """Swap a side of the sliver for a better diagonal, and return whether there was one."""
-    corners = triangles[sliver]
-    lengths = np.hypot(*(points[corners[[1, 2, 0]]] - points[corners]).T)
-    for side in np.argsort(-lengths):
-        a, b, c = np.roll(corners, -side)
-        rows, columns = np.nonzero((triangles == b) & (triangles[:, [1, 2, 0]] == a))
-        if len(rows):
-            pair, d = [sliver, rows[0]], triangles[rows[0], columns[0] - 1]
-            flipped = np.array([[a, d, c], [d, b, c]])
-            if _heights(points[flipped]).min() > _heights(points[triangles[pair]]).min() + 1e-12:
-                triangles[pair] = flipped
-                return True
+    first, second, third = triangles[sliver].tolist()
+    sides = [(first, second, third), (second, third, first), (third, first, second)]
+    for a, b, c in sorted(sides, key=lambda side: -dist(points[side[0]], points[side[1]])):
+        for place in np.flatnonzero(triangles.ravel() == b).tolist():
+            row, column = divmod(place, 3)
+            if triangles[row, (column + 1) % 3] == a:
+                d = int(triangles[row, column - 1])
+                old_and_new = np.array([[a, b, c], [b, a, d], [a, d, c], [d, b, c]])
+                heights = _heights(points[old_and_new]).tolist()
+                if min(heights[2:]) > min(heights[:2]) + 1e-12:
+                    triangles[[sliver, row]] = old_and_new[2:]
+                    return True
     return False

@@ -204,6 +204,10 @@ class Face:
                 code="over-limit",
             )
 
+    def __hash__(self) -> int:
+        # Faces are keys everywhere, and a `Fraction` is slow to hash.
+        return hash((self.text, self.dots, self.svg))
+
     @classmethod
     def of_marks(cls, marks: Iterable[Mark], value: Fraction | None = None, dots: int = 0) -> Face:
         """Return a face of several marks. Unless a value is given, it is worth its only number."""

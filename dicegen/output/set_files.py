@@ -48,12 +48,14 @@ class _SetWriter:
 
     def __init__(self, output: SetOutput) -> None:
         self._output, self._dice = output, output.plan.source
-        self._writers = format_writers(output)
+        self._format_writers = format_writers(output)
+        self._order_writer: FormatWriter | None = None
         if output.plan.settings.order:
             # Its pictures need Pillow. It comes last, because it packs the other writers' files.
             from dicegen.output.print_service_order import OrderWriter
 
-            self._writers.append(OrderWriter(output))
+            self._order_writer = OrderWriter(output)
+        self._writers = [*self._format_writers, *filter(None, [self._order_writer])]
         self._chosen_options: list[Style] = []
         # A writer may add a part's file later, so each part's files are kept by reference, with
         # the prefix of their manifest keys.
@@ -89,9 +91,13 @@ class _SetWriter:
     def finish(self) -> Manifest:
         """Write the files of the whole set, and return the manifest."""
         output = self._output
-        for writer in self._writers:
-            writer.flush()
+        # Pictures and cards are finished first, while the STEP worker is still busy.
+        for writer in self._format_writers:
             writer.finish()
+        for writer in self._format_writers:
+            writer.flush()
+        if self._order_writer:
+            self._order_writer.finish()
         output.files |= _with_prefixes(self._set_part_files)
         design_checksum = self._write_design()
         entries = [self._with_files(entry, files) for entry, files in self._entries]

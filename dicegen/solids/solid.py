@@ -117,14 +117,15 @@ def upright_direction(form: Form, flat: int) -> Floats:
     corners = form.outline(flat)
     sides = polygons.next_corners(corners) - corners
     leaving = unit(sides)
-    arriving = np.roll(leaving, 1, axis=0)
+    previous = np.arange(len(corners)) - 1
+    arriving = leaving[previous]
     bends = (leaving * arriving).sum(axis=1).round(6)
     lengths = np.hypot(*sides.T).round(6)
     if len(corners) == 4 and not bends.any():
         return polygons.half_planes(corners)[lengths.argmax(), :2]
     # A corner with a unique angle lies on the face's mirror line.
     alone = (bends[:, None] == bends).sum(axis=1) == 1
-    parallel = (leaving * np.roll(leaving, 2, axis=0)).sum(axis=1) < _PARALLEL
+    parallel = (leaving * arriving[previous]).sum(axis=1) < _PARALLEL
     if len(corners) == 4 and parallel.sum() == 2:
         return -polygons.half_planes(corners)[(lengths * parallel).argmax(), :2]
     if (len(corners) == 3 and alone.all()) or (not alone.any() and np.ptp(lengths) > 1e-5):

@@ -35,7 +35,7 @@ from dicegen.cad.brep.topology import Shape, axes, point
 from dicegen.outlines.contours import Circle, Contour, Region
 from dicegen.solids import polygons
 from dicegen.solids.forms import Form
-from dicegen.solids.vectors import Floats, unit
+from dicegen.solids.vectors import Floats
 
 # Fonts round their points to a grid, so a join meant to be smooth may bend a little.
 _SMOOTH = np.cos(np.radians(12))
@@ -107,12 +107,13 @@ def _wire(segments: Floats, model: Contour) -> Shape:
 
 def _breaks(contour: Contour) -> list[int]:
     """Return the segments that start an edge: at least two, as closed edges trouble importers."""
-    points, straight = contour.segments, contour.straight
+    points, straight = contour.control_points, contour.straight
+    previous = np.arange(len(points)) - 1
     chord = 1e-6 * (points[:, 3] - points[:, 0]) + 1e-30
-    leaving = unit(points[:, 1] - points[:, 0] + chord)
-    arriving = np.roll(unit(points[:, 3] - points[:, 2] + chord), 1, axis=0)
-    sharp = (leaving * arriving).sum(axis=1) < _SMOOTH
-    breaks: list[int] = np.flatnonzero(sharp | (straight & np.roll(straight, 1))).tolist()
+    leaving, arriving = points[:, 1] - points[:, 0] + chord, points[:, 3] - points[:, 2] + chord
+    turns = leaving / arriving[previous]
+    sharp = turns.real < _SMOOTH * np.abs(turns)
+    breaks: list[int] = np.flatnonzero(sharp | (straight & straight[previous])).tolist()
     if len(breaks) < 2:
         first = breaks[0] if breaks else 0
         breaks = sorted({first, (first + len(points) // 2) % len(points)})

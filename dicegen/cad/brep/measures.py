@@ -29,8 +29,8 @@ from dicegen.solids.forms import Planes
 
 # The integral of C x C' over a Bézier, as weights of the products of its control points.
 _SWEEP = {
-    2: ((0, 1, 2 / 3), (0, 2, 1 / 3), (1, 2, 2 / 3)),
-    3: ((0, 1, 0.6), (0, 2, 0.3), (0, 3, 0.1), (1, 2, 0.3), (1, 3, 0.3), (2, 3, 0.6)),
+    2: np.array([[0, 2, 1], [0, 0, 2], [0, 0, 0]]) / 3,
+    3: np.array([[0, 6, 3, 1], [0, 0, 3, 3], [0, 0, 0, 6], [0, 0, 0, 0]]) / 10,
 }
 
 
@@ -92,9 +92,9 @@ def _sweep(curve: Any, direction: Any) -> float | None:
         return None
     poles = np.array([spline.Pole(index + 1).Coord() for index in range(spline.NbPoles())])
     x, y, z = direction.Coord()
-    turned = poles @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    pairs = ((w, poles[i::degree][:spans], turned[j::degree][:spans]) for i, j, w in _SWEEP[degree])
-    return float(sum(weight * np.vdot(a, b) for weight, a, b in pairs))
+    beziers = poles[np.arange(0, degree * spans, degree)[:, None] + np.arange(degree + 1)]
+    turned = beziers @ np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return float(np.vdot(beziers, _SWEEP[degree] @ turned))
 
 
 def _sign(shape: Shape) -> int:

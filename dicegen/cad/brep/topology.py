@@ -11,7 +11,7 @@ from OCP.BRepBuilderAPI import BRepBuilderAPI_Sewing, BRepBuilderAPI_Transform
 from OCP.BRepLib import BRepLib
 from OCP.Geom import Geom_Plane
 from OCP.GeomAbs import GeomAbs_Plane
-from OCP.gp import gp_Ax2, gp_Ax3, gp_Dir, gp_Pnt, gp_Trsf
+from OCP.gp import gp_Ax2, gp_Dir, gp_Pnt, gp_Trsf
 from OCP.TopAbs import (
     TopAbs_EDGE,
     TopAbs_FACE,
@@ -106,7 +106,7 @@ def wire(border: Iterable[Shape]) -> Shape:
 def flat_face(origin: Floats, normal: Floats, borders: Iterable[Shape]) -> Shape:
     """Return a plane face. Its outer wire runs counter-clockwise about the normal."""
     builder, face = BRep_Builder(), TopoDS_Face()
-    builder.MakeFace(face, Geom_Plane(gp_Ax3(axes(origin, normal))), TOLERANCE)
+    builder.MakeFace(face, Geom_Plane(point(origin), gp_Dir(*normal.tolist())), TOLERANCE)
     for border in borders:
         builder.Add(face, border)
     return face

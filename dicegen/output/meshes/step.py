@@ -35,7 +35,10 @@ class StepWriter(FormatWriter):
         assert self.output.step_worker is not None
         if self._kernel_loads:
             model = part.part.model.without_supports
-            job = self.output.step_worker.run(model.name, build_step, model.blueprint, model.name)
+            size = len(model.mesh.triangles)
+            job = self.output.step_worker.run(
+                model.name, build_step, model.blueprint, model.name, size=size
+            )
             self._pending.append(_Pending(part, model, job))
             self._collect(leave=_MOST_PENDING_JOBS)
 
