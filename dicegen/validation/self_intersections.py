@@ -15,6 +15,11 @@ from dicegen.solids.vectors import Floats, Indices, cross
 # In mm. A shallower crossing comes from rounding, and changes no print.
 CROSSING_TOLERANCE = 0.005
 _PAIRS_AT_ONCE, _MOST_PAIRS, _ENOUGH_CROSSINGS = 40_000, 400_000_000, 20_000
+_IN_PLANE = CROSSING_TOLERANCE / 20
+# Only the planes of large triangles are worth trying as outer planes.
+_MOST_PLANES, _LEAST_AREA_SHARE = 150, 0.0005
+# Each byte with its bits three places apart, as a Morton code has them.
+_SPREAD_BITS = np.array([int(f"{byte:b}", 8) for byte in range(256)], np.int64)
 
 
 class TooManyPairs(Exception):
@@ -26,10 +31,13 @@ def crossing_triangles(mesh: Mesh) -> Indices:
 
     Triangles that only touch, or that overlap within one plane, do not count.
     """
-    corners = mesh.corners - mesh.vertices.mean(axis=0)
+    points = mesh.vertices - mesh.vertices.mean(axis=0)
+    corners = points.take(mesh.triangles, axis=0)
     normals = cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)
+    doubled_areas = np.linalg.norm(normals, axis=1)
+    normals /= np.maximum(doubled_areas, 1e-300)[:, None]
     offsets = np.einsum("ij,ij->i", normals, corners[:, 0])
+    inner = _off_outer_planes(points, mesh.triangles, normals, offsets, doubled_areas)
 
     def heights(pairs: Indices) -> Floats:
         """Return how far the corners of each first triangle are above the plane of the second."""
@@ -38,7 +46,8 @@ def crossing_triangles(mesh: Mesh) -> Indices:
         return along - offsets.take(second)
 
     found = [np.empty((0, 2), dtype=np.intp)]
-    for pairs in _overlapping_boxes(corners):
+    for among_inner in _overlapping_boxes(corners[inner]) if len(inner) else ():
+        pairs = inner[among_inner]
         for _ in range(2):
             above = heights(pairs)
             straddling = np.minimum(above.max(axis=0), -above.min(axis=0)) > CROSSING_TOLERANCE
@@ -55,6 +64,29 @@ def crossing_triangles(mesh: Mesh) -> Indices:
             if sum(map(len, found)) > _ENOUGH_CROSSINGS:
                 break
     return np.vstack(found)
+
+
+def _off_outer_planes(
+    points: Floats, triangles: Indices, normals: Floats, offsets: Floats, areas: Floats
+) -> Indices:
+    """Return the triangles that lie in none of those planes that have the whole mesh behind them.
+
+    Nothing can pass through such a plane. On a die they hold the long triangles of the faces,
+    whose boxes overlap a great many others.
+    """
+    is_inner, untried = np.ones(len(triangles), dtype=bool), areas.copy()
+    first, second, third = np.ascontiguousarray(triangles.T)
+    least_area = _LEAST_AREA_SHARE * areas.sum()
+    for _ in range(_MOST_PLANES):
+        if untried[largest := untried.argmax()] <= least_area:
+            break
+        heights = points @ normals[largest] - offsets[largest]
+        near = np.abs(heights) < _IN_PLANE
+        in_plane = near[first] & near[second] & near[third]
+        untried[in_plane] = untried[largest] = 0
+        if heights.max() < _IN_PLANE:
+            is_inner &= ~in_plane
+    return np.flatnonzero(is_inner)
 
 
 def _interval(corners: Floats, heights: Floats, line: Floats) -> tuple[Floats, Floats]:
@@ -83,7 +115,8 @@ def _overlapping_boxes(corners: Floats) -> Iterator[Indices]:
         first, second = pairs.T
         for low, high in zip(lows, highs, strict=True):
             near = (low.take(first) <= high.take(second)) & (low.take(second) <= high.take(first))
-            first, second = first[near], second[near]
+            (kept,) = near.nonzero()
+            first, second = first.take(kept), second.take(kept)
         pairs = np.column_stack([first, second])
         if depth == len(levels) - 1:
             yield order[pairs]
@@ -97,12 +130,11 @@ def _box_hierarchy(corners: Floats) -> tuple[Indices, list[tuple[Floats, Floats]
 
     The root's level comes first. The children of node i are 2i and 2i + 1.
     """
-    lows, highs = corners.min(axis=1), corners.max(axis=1)
+    a, b, c = corners.transpose(1, 0, 2)
+    lows, highs = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
     middles = lows + highs - (lows + highs).min(axis=0)
     cells = (middles * (2**16 - 1) / (middles.max() or 1)).astype(np.int64)
-    codes = sum(
-        ((cells >> bit) & 1) @ (np.array([1, 2, 4], np.int64) << 3 * bit) for bit in range(16)
-    )
+    codes = (_SPREAD_BITS[cells >> 8] << 24 | _SPREAD_BITS[cells & 255]) @ np.array([1, 2, 4])
     order = np.argsort(codes, kind="stable")
     padding = np.full((3, 2 ** len(order).bit_length() - len(order)), np.inf)
     levels = [(np.hstack([lows[order].T, padding]), np.hstack([highs[order].T, -padding]))]
