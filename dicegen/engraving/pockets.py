@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
-from math import floor, inf, radians, tan
+from math import ceil, floor, inf, log, radians, tan
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +39,7 @@ from dicegen.solids.vectors import Floats, as_complex
 # In mm. A narrower stroke or gap could be crossed by the chords of a mesh.
 SLIVER = 2.5 * CHORD_TOLERANCE
 _ATTEMPTS = 6
+_REACH_STEP = 1.25
 
 
 def crosses(loops: Sequence[Floats]) -> bool:
@@ -209,7 +210,12 @@ def _widths_of(
         return drawn
     if drawn.gap < spec.profile.width + CHORD_TOLERANCE:
         return _measured(pockets)
-    reach = inf if drawn.narrowest > 1.3 * clear else 1.5 * clear
+    if spec.draft:
+        reach = inf if drawn.narrowest > 1.3 * clear else 1.5 * clear
+    else:
+        # Only the narrowest place matters. The reach has steps, so that faces share their glyphs.
+        steps = log(1.1 * min(max(drawn.narrowest, clear), placed.scale) / clear, _REACH_STEP)
+        reach = clear * _REACH_STEP ** max(ceil(steps), 1)
     return _least(
         [Widths(gap=drawn.gap), *(_measured_alone(*each, reach) for each in _glyphs(placed))]
     )

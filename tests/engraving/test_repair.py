@@ -44,6 +44,12 @@ def test_random_drawings_keep_their_parts_and_most_reach_the_width():
     assert reached >= 30
 
 
+def test_a_drawing_with_no_narrow_place_is_left_as_it_is():
+    result, found = repaired((Region(Contour.polygon(box(0, 0, 1, 1))),), 0.07, 0.07)
+    assert CrossSection(flatten(result)).area() == pytest.approx(1)
+    assert found.narrowest >= 0.07
+
+
 def test_a_curve_that_hooks_across_its_neighbour_is_untangled():
     hook = [(0, 0), (0.45, 0.94), (0.66, 1.5), (0.626, 1.685)]
     back = [(0.626, 1.685), (0.63, 1.62), (0.77, 1.29), (1.05, 0.7)]

@@ -70,7 +70,7 @@ def _keeps_topology(drawing: Drawing, tolerance: float) -> bool:
 
 def _widened(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widths]:
     """Return the drawing after one relaxation and a few local touch-ups, and its widths."""
-    wanted = np.array([stroke, gap])
+    wanted, wanted_of = np.array([stroke, gap]), {"stroke": stroke, "gap": gap}
     least, most = min(stroke, gap), max(stroke, gap)
     sampled = _sampled(drawing, least)
     points, in_full = relax_within_limits(sampled.rings, wanted * _MARGIN, _SPACING * least)
@@ -83,19 +83,18 @@ def _widened(drawing: Drawing, stroke: float, gap: float) -> tuple[Drawing, Widt
         places = narrow_places(
             flatten(drawing, _CURVE_TOLERANCE * least), _MEASURED * most, _DETAIL
         )
-        flaws = np.concatenate(
-            [
-                found.middles[found.widths < 0.99 * (stroke if found.kind == "stroke" else gap)]
-                for found in places
-            ]
-        )
-        if not len(flaws) or not touch_ups_left:
+        flaws = [
+            middle
+            for found in places
+            for middle in found.middles[found.widths < 0.99 * wanted_of[found.kind]]
+        ]
+        if not flaws or not touch_ups_left:
             break
         if least_widths(places).narrowest < least / 2:
             drawing = _without_sharp_tips(drawing, _BLUNT * least)
         spacing = _TOUCH_UP_SPACING * least
         sampled = Sampled.of(drawing, spacing, _CURVE_TOLERANCE * least)
-        near = np.abs(sampled.rings.points[:, None] - flaws).min(axis=1) < most
+        near = np.abs(sampled.rings.points[:, None] - np.array(flaws)).min(axis=1) < most
         aims = np.outer(np.where(near, _TOUCH_UP_MARGIN, 1.04), wanted)
         points = relax(sampled.rings, aims, spacing, _FARTHEST_TOUCH_UP * most, near).points
     return drawing, least_widths(places).at_most(_MEASURED * most)
