@@ -50,6 +50,37 @@ def test_what_a_dead_copy_left_undone_is_done_here():
     assert python(work, "print(*in_processes(work, range(6), 2))").stdout == "0 1 2 3 4 5\n"
 
 
+def test_the_largest_waiting_job_starts_first():
+    done = python(
+        "import time",
+        "from functools import partial",
+        "from dicegen.parallel import IsolatedProcess",
+        "reading, writing = os.pipe()",
+        "process = IsolatedProcess(partial(os.read, reading, 1), 1)",
+        "jobs = {size: process.submit(time.monotonic_ns, size) for size in (1, 3, 2)}",
+        "os.write(writing, b'.')",
+        "print(*sorted(jobs, key=lambda size: jobs[size].result()))",
+        "process.close()",
+    )
+    assert done.stdout == "3 2 1\n"
+
+
+def test_a_logo_is_traced_before_the_dice_are_shared_out(tmp_path):
+    (tmp_path / "logo.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M1 8 4 1 8 8Z"/></svg>'
+    )
+    log = (
+        "os.environ['OPENBLAS_NUM_THREADS'] = '1'",
+        "import dicegen.outlines.artwork.loading as loading",
+        "opened = loading.open_source",
+        "loading.open_source = lambda data: print(os.getpid() == me, flush=True) or opened(data)",
+        "os.register_at_fork(before=lambda: print('fork', flush=True))",
+    )
+    done = make(f"d6 d8 --logo {tmp_path}/logo.svg --format stl -o {tmp_path}/made", *log)
+    assert done.stdout.split()[:3] == ["True", "fork", "fork"]
+    assert "False" not in done.stdout
+
+
 def test_the_number_of_cores_changes_no_byte(tmp_path):
     words = "rpg --inlay --blanks --profile fdm --format stl,3mf,png -o"
     assert make(f"{words} {tmp_path}/two").returncode == 0

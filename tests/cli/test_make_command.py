@@ -87,7 +87,7 @@ def test_a_name_stays_text_in_step(run):
 @pytest.mark.parametrize(
     ("words", "unwanted"),
     [
-        ("make rpg --format stl", {"cadquery", "OCP", "trimesh", "scipy", "PIL"}),
+        ("make rpg --format stl", {"cadquery", "OCP", "trimesh", "scipy", "PIL", "fontTools"}),
         ("odds tatham", {"numpy", "manifold3d", "cadquery", "OCP"}),
         ("--help", {"numpy"}),
         ("make --help", {"numpy"}),

@@ -119,6 +119,20 @@ def test_the_crossings_of_random_triangles_are_those_of_brute_force(count):
     assert count < 10 or len(expected) > 10
 
 
+@pytest.mark.parametrize(("side", "pierced"), [(3000, False), (1500, True)])
+def test_the_faces_of_a_cube_hide_no_crossing(side, pierced):
+    random = np.random.default_rng(0)
+    inside = 1000 * (random.random((40, 1, 3)) + 0.6 * random.random((40, 3, 3)) - 0.8)
+    cube = as_trimesh(Manifold.cube([side] * 3, True).translate([100, 0, 0])).triangles
+    corners = np.concatenate([cube, inside])
+    mesh = Mesh.plain(corners.reshape(-1, 3), np.arange(corners.size // 3).reshape(-1, 3))
+    pairs = (pair for pair in combinations(range(len(corners)), 2) if pair[1] >= len(cube))
+    expected = [p for p in pairs if pierces(*corners[[*p]]) or pierces(*corners[[*p[::-1]]])]
+    assert sorted(map(tuple, np.sort(crossing_triangles(mesh)).tolist())) == expected
+    assert any(first < len(cube) for first, _ in expected) == pierced
+    assert len(expected) > 5
+
+
 def test_the_fix_of_an_unfair_die_accepts_it(run):
     as_trimesh(Manifold.cube([13, 20, 23])).export("die.stl")
     (finding,) = dicegen.check("die.stl")[0].findings

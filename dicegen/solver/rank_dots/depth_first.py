@@ -34,7 +34,7 @@ def find_labelling(
     Strips are taken one at a time. Those that complete a weight are tried first, and then those
     that continue a run. `is_feasible` prunes states from which the weights cannot be met.
     """
-    seen: set[int] = set()
+    seen: set[tuple[int, int]] = set()
 
     def steps(last: FacesLeft | None, rest: list[int]) -> Iterator[tuple[_Step, list[int]]]:
         """Yield each possible next strip, with the weights that then remain."""
@@ -56,7 +56,9 @@ def find_labelling(
             after.remove(step.weight)
             if remainder := step.weight - prod(step.left[1:]):
                 insort(after, remainder)
-            key = hash((*sorted((step.left[0] - 1, *step.left[1:])), *after))
+            state = (*sorted((step.left[0] - 1, *step.left[1:])), *after)
+            # Hashes save memory. In a browser one has only 32 bits, and states would collide.
+            key = hash(state), hash(state[::-1])
             if key not in seen:
                 seen.add(key)
                 yield step, after
