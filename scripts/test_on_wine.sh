@@ -26,7 +26,7 @@ uv pip install --quiet --python-platform windows --python-version 3.11 --target 
 
 # Away from the checkout, so that the tests import the installed package.
 mkdir "$work/run"
-cp -r "$root"/{tests,docs,fonts,scripts,benchmarks,README.md,LICENSE,pyproject.toml} "$work/run"
+cp -r "$root"/{tests,docs,fonts,scripts,benchmarks,.github,*.md,LICENSE,pyproject.toml} "$work/run"
 cd "$work/run"
 [ $# -gt 0 ] || set -- tests
 # Windows Python needs pipes for its standard streams under Wine.

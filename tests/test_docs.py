@@ -3,6 +3,7 @@
 import doctest
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,11 @@ LINK = re.compile(r'(?:\]\(|<img src=")([^)"#:]*)(?:#([^)]*))?[)"]')
 each_page = pytest.mark.parametrize(
     "page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix().removeprefix("docs/")
 )
+
+
+def plain(text):
+    """Return the text with single spaces, and on Windows without quotes, which differ there."""
+    return " ".join((re.sub("['\"]", "", text) if sys.platform == "win32" else text).split())
 
 
 @each_page
@@ -34,7 +40,7 @@ def test_the_examples_run(page, run):
                     output += result.out + result.err
         elif language == "text" and page.parent.name == "guides":
             for line in text.splitlines():
-                assert " ".join(line.split()) in " ".join(output.split())
+                assert plain(line) in plain(output)
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(text, names, page.name, None, 0)
             runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS)

@@ -98,7 +98,7 @@ def _target_with_legend(target: Target, legend: Mapping[str, Mark]) -> Target:
 
 def _check_file_options(what: Sequence[What], request: Request) -> None:
     """Refuse an option for a kind of file that is not named."""
-    files = [Path(each) for each in what if isinstance(each, str | PathLike) and _is_file(each)]
+    files = [Path(each) for each in what if isinstance(each, str | PathLike) and names_a_file(each)]
     endings = {file.suffix.lower() for file in files}
     for key, kind, is_named in (
         ("encoding", "a design file of text", endings - set(WORKBOOK_ENDINGS)),
@@ -124,7 +124,7 @@ def _combined_sources(request: Request, rule: Rule | None) -> Source:
     _check_file_options(what, request)
     depth = None
     if request.explode_depth is not None:
-        expressions = (each for each in what if isinstance(each, str) and not _is_file(each))
+        expressions = (each for each in what if isinstance(each, str) and not names_a_file(each))
         depth = read_explode_depth(request.explode_depth, expressions)
     sources = [_read_one(each, request, depth, rule if len(what) == 1 else None) for each in what]
     if own := listed_dice(request.faces, request.family, request.numbers, request.times):
@@ -174,12 +174,16 @@ def _expressions_joined(what: Sequence[What]) -> list[What]:
 
 
 def _continues(last: What, word: What) -> bool:
-    if not (isinstance(last, str) and isinstance(word, str)) or _is_file(word) or _is_file(last):
+    if (
+        not (isinstance(last, str) and isinstance(word, str))
+        or names_a_file(word)
+        or names_a_file(last)
+    ):
         return False
     return continues_expression(last, word)
 
 
-def _is_file(what: object) -> bool:
+def names_a_file(what: object) -> bool:
     """Return whether an item of `what` is a path, rather than notation or a name."""
     if not isinstance(what, str):
         return isinstance(what, PathLike)
@@ -190,7 +194,7 @@ def _is_file(what: object) -> bool:
 
 def _read_one(what: What, request: Request, explode_depth: int | None, rule: Rule | None) -> Source:
     """Return the dice or the target that one item of `what` names."""
-    if isinstance(what, PathLike) or (isinstance(what, str) and _is_file(what)):
+    if isinstance(what, PathLike) or (isinstance(what, str) and names_a_file(what)):
         return read_design(
             Path(what),
             request.encoding,

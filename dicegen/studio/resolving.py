@@ -1,7 +1,6 @@
 """From a request's design to its dice. The latest results are reused while the user edits."""
 
 import json
-import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ import dicegen
 from dicegen import BadInput, BuiltSet, Design, DiceSet
 from dicegen.inputs.design_files.allowed_files import named_paths
 from dicegen.inputs.request import REQUEST_OPTIONS
+from dicegen.inputs.sources import names_a_file
 from dicegen.model.display_fonts import bundled_font_named
 from dicegen.model.errors import quoted
 from dicegen.model.time_limit import Clock
@@ -80,7 +80,7 @@ def built_dice(request: StudioRequest, design: Design) -> BuiltSet:
 def check_source(request: StudioRequest, design: Design) -> None:
     """Refuse a design whose dice would be read from a file that is not an upload."""
     for what in design.what:
-        if isinstance(what, str) and what not in request.files and os.path.lexists(what):
+        if isinstance(what, str) and names_a_file(what) and what not in request.files:
             raise _not_uploaded(what)
     if folder := design.options.get("allow_files_in"):
         raise _not_uploaded(folder)

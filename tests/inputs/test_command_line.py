@@ -1,4 +1,7 @@
+import json
 import shlex
+import subprocess
+import sys
 from argparse import ArgumentParser
 from dataclasses import replace
 
@@ -7,6 +10,7 @@ import pytest
 import dicegen
 from dicegen.cli.design_arguments import add_dice_arguments, add_style_arguments, design_from
 from dicegen.inputs.command_line import make_command
+from dicegen.model.shell_quoting import shell_words
 from dicegen.model.style import Style
 
 
@@ -47,3 +51,13 @@ def test_what_flags_cannot_say_has_no_command():
     assert make_command(dicegen.dice("cards", "d6")) is None
     scaled = replace(dicegen.Face.numeral(1), scale=2)
     assert make_command(dicegen.dice(faces=[[scaled]])) is None
+
+
+AWKWARD_WORDS = ["5d10>=8", "a&b", "x|y", "(2d6)", "two words", "", 'say "hi"', "my dice\\", "a^b"]
+
+
+def test_a_quoted_command_reaches_the_program_unchanged(tmp_path):
+    (tmp_path / "show.py").write_text("import json, sys; print(json.dumps(sys.argv[1:]))")
+    line = shell_words([sys.executable, "show.py", *AWKWARD_WORDS])
+    done = subprocess.run(line, shell=True, cwd=tmp_path, capture_output=True, check=True)
+    assert json.loads(done.stdout) == AWKWARD_WORDS

@@ -43,6 +43,7 @@ def test_no_file_is_read_by_name(tmp_path):
     for what, options in [
         ([str(table)], {}),
         (["../" * 12 + str(table)], {}),
+        ([str(tmp_path / "missing.csv")], {}),
         ([listed], {}),
         ([], {"faces": [f"1,svg:{art}"]}),
         ([], {"weights": f"a=1,svg:{art}=1"}),
