@@ -189,7 +189,7 @@ def time_them(words: str, files: list[Path]) -> None:
         clock, processor = np.median(ratios, axis=0)
         print(
             f"{words} FILE, median of {len(files)}: {clock:.1f} x import numpy on the clock "
-            f"(target 8), and {processor:.1f} x in processor time"
+            f"(target 6.5 for a font), and {processor:.1f} x in processor time"
         )
 
 

@@ -1,6 +1,6 @@
 """Time whole processes in turn, from cold, and print their ratios and peak memory. Linux only.
 
-    python benchmarks/speed.py [--rounds 5] [--only TEXT] [--peer COMMAND]...
+    python benchmarks/speed.py [--rounds 5] [--only PATTERN] [--peer COMMAND]...
                                [--font FILE --logo FILE]
 
 Each run has an empty folder. Times are medians. Memory is from a further run: the highest sum of
@@ -9,6 +9,7 @@ proportional set sizes over the process tree, or the largest process's resident 
 
 import argparse
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -103,7 +104,7 @@ def tree_kilobytes(pid: int) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--only", default="", help="the jobs whose name holds this text")
+    parser.add_argument("--only", default="", help="the jobs whose name matches this pattern")
     parser.add_argument("--peer", action="append", default=[], metavar="COMMAND")
     parser.add_argument("--font", type=Path, help="with --logo, also time a maker's own sets")
     parser.add_argument("--logo", type=Path)
@@ -116,14 +117,18 @@ def main() -> int:
         peers.append(Job(f"{plain} --font", [*DICEGEN, *plain.split(), "--font", font], NUMPY, 6.5))
         command = [*DICEGEN, *resin.split(), "--font", font, "--logo", logo]
         peers.append(Job(f"{resin} --font --logo", command, NUMPY, 10))
-    chosen = [job for job in JOBS if arguments.only in job.name] + peers
+    chosen = [job for job in JOBS if re.search(arguments.only, job.name)] + peers
     baselines = {job.against for job in chosen}
     jobs = [job for job in JOBS + peers if job in chosen or job.name in baselines]
 
     # First, so that it also warms the disk's cache and compiles the byte code.
     memory = {job.name: megabytes(job) for job in jobs}
-    rounds = [{job.name: seconds(job) for job in jobs} for _ in range(arguments.rounds)]
-    times = {job.name: median(timed[job.name] for timed in rounds) for job in jobs}
+    samples: dict[str, list[float]] = {job.name: [] for job in jobs}
+    for job in jobs * arguments.rounds:
+        # The short import of numpy varies the most, so it is timed again before each of its jobs.
+        for each in [JOBS[0], job] if job.against == NUMPY else [job]:
+            samples[each.name].append(seconds(each))
+    times = {name: median(timed) for name, timed in samples.items()}
     print("| Job | Seconds | MB | Ratio | Target |\n|---|--:|--:|---|---|")
     missed = False
     for job in jobs:
