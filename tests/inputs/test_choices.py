@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 from fractions import Fraction
 from itertools import permutations
 from pathlib import Path
@@ -88,7 +89,7 @@ def test_the_first_note_names_a_simpler_answer():
 )
 def test_the_practical_choice_works(run, words):
     result = run("odds", *words)
-    flags = re.search(r"practical choice is (.*?):", result.out + result.err)[1].split()
+    flags = shlex.split(re.search(r"practical choice is (.*?):", result.out + result.err)[1])
     found = odds(run, *words, *flags)
     assert assert_truthful(found) < Fraction(1, 5)
     assert not is_awkward(sides_of(found))
