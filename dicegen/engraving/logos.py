@@ -18,7 +18,7 @@ def with_face_options(dice: DiceSet) -> DiceSet:
     if not any(style.logo or style.logo_on or style.symbol_colours for style in styles):
         return dice
     with_logos = list(map(_with_logo, dice.dice, styles))
-    _check_logo_is_used(dice, with_logos)
+    _check_logo_is_used(dice)
     _check_colours_are_used(dice, with_logos)
     return replace(dice, dice=tuple(map(_with_colours, with_logos, styles)))
 
@@ -37,7 +37,7 @@ def _with_logo(die: Die, style: Style) -> Die:
         art = Face(Kind.ARTWORK, style.logo.stem, svg=style.logo)
     else:
         art = parse_face(style.logo)
-    chosen = faces_showing(die, style.logo_on) if style.logo_on else highest_faces(die)
+    chosen = _logo_faces(die, style)
 
     def swapped(face: Face) -> Face:
         # An icon is drawn by its name, but artwork can keep the name of a result that is a word.
@@ -47,6 +47,13 @@ def _with_logo(die: Die, style: Style) -> Die:
         )
 
     return replace(die, faces=tuple(swapped(f) if f in chosen else f for f in die.faces))
+
+
+def _logo_faces(die: Die, style: Style) -> set[Face]:
+    """Return the faces that the style's logo replaces. There are none if it has no logo."""
+    if style.logo is None:
+        return set()
+    return faces_showing(die, style.logo_on) if style.logo_on else highest_faces(die)
 
 
 def highest_faces(die: Die) -> set[Face]:
@@ -73,13 +80,13 @@ def faces_showing(die: Die, label: str) -> set[Face]:
     }
 
 
-def _check_logo_is_used(dice: DiceSet, with_logos: list[Die]) -> None:
+def _check_logo_is_used(dice: DiceSet) -> None:
     """Refuse a logo of the set that suits no die, and a die's own logo that does not suit it."""
-    changed = [new.faces != old.faces for old, new in zip(dice.dice, with_logos, strict=True)]
-    for die, has_logo in zip(dice.dice, changed, strict=True):
+    placed = [bool(_logo_faces(die, die.style.over(dice.style))) for die in dice.dice]
+    for die, has_logo in zip(dice.dice, placed, strict=True):
         style = die.style.over(dice.style)
         is_own = die.style.logo or die.style.logo_on
-        if not (style.logo or style.logo_on) or has_logo or (any(changed) and not is_own):
+        if not (style.logo or style.logo_on) or has_logo or (any(placed) and not is_own):
             continue
         if style.logo is None:
             problem, remedy = "`logo_on` has no logo to place", "Add a `logo`"

@@ -45,6 +45,11 @@ def test_an_option_that_would_change_nothing_is_refused(options, cause):
         dressed(faces=["hit,miss"], **options)
 
 
+def test_a_logo_that_the_highest_face_already_shows_is_accepted():
+    dice = dressed(faces=["1,2,3,4,5,icon:star"], logo="icon:star")
+    assert [face.text for face in dice.faces[0]] == ["1", "2", "3", "4", "5", "star"]
+
+
 def test_a_symbol_has_its_colour_wherever_it_stands():
     dice = dressed(
         faces=["icon:sword,2+icon:sword,2,blank"], symbol_colours="icon:sword=red,2=#00f"
