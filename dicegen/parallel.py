@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing, suppress
 from typing import Any, NamedTuple, TypeVar
@@ -56,20 +56,36 @@ def may_fork() -> bool:
 def in_processes(
     work: Callable[[Item], Result], items: Sequence[Item], cores: int
 ) -> Generator[Result, None, None]:
-    """Yield `work(item)` for each item, from forked processes where forking is safe.
+    """Yield `work(item)` for each item, shared between this process and forked copies of it.
 
-    Close the generator to end them. What a process that died left undone is done in this one.
+    Close the generator to end the copies. Where forking is not safe, or a copy dies, this process
+    does all that is left.
     """
-    done, count = 0, min(cores, len(items))
-    if count > SERIAL and may_fork():
-        with closing(_ForkedProcesses(count)) as pool, suppress(BrokenExecutor):
-            running: deque[Future[Result]] = deque()
-            while done < len(items):
-                for item in items[done + len(running) : done + _JOBS_AHEAD_PER_PROCESS * count]:
-                    running.append(pool.submit(work, item))
-                yield running.popleft().result()
+    done, copies = 0, min(cores, len(items)) - 1
+    if copies > 0 and may_fork():
+        with closing(_ForkedProcesses(copies)) as pool, suppress(BrokenExecutor):
+            for result in _shared_with(pool, copies, work, items):
+                yield result
                 done += 1
     yield from map(work, items[done:])
+
+
+def _shared_with(
+    pool: "_ForkedProcesses", copies: int, work: Callable[[Item], Result], items: Sequence[Item]
+) -> Iterator[Result]:
+    """Yield the results in order. While the next is not ready, work on a later item here."""
+    waiting, started = deque(items), deque[Future[Result]]()
+    while waiting or started:
+        may_start = waiting and len(started) < _JOBS_AHEAD_PER_PROCESS * (copies + 1)
+        # Each copy has a second item to go on with while this process is busy with its own.
+        has_room = sum(not future.done() for future in started) < 2 * copies
+        if may_start and has_room and len(waiting) > 1:
+            started.append(pool.submit(work, waiting.popleft()))
+        elif may_start and not (started and started[0].done()):
+            started.append(Future())
+            started[-1].set_result(work(waiting.popleft()))
+        else:
+            yield started.popleft().result()
 
 
 def in_threads(
@@ -173,7 +189,14 @@ class IsolatedProcess:
 
 
 def _run_batch(jobs: list[Callable[[], Any]], cores: int) -> list[Any]:
-    return list(in_processes(run_job, jobs, cores))
+    """Return each job's result, from forked copies of this process if several can run at once."""
+    copies = min(cores, len(jobs))
+    if copies == SERIAL or not may_fork():
+        return list(map(run_job, jobs))
+    # This process takes no job, as a library's long calls would keep it from reading the results.
+    with closing(_ForkedProcesses(copies)) as pool:
+        futures = [pool.submit(run_job, job) for job in jobs]
+        return [future.result() for future in futures]
 
 
 class _ForkedProcesses:

@@ -28,11 +28,11 @@ def make(words, *before):
     return python(*before, argv, "from dicegen.cli.main import run", "run()")
 
 
-def test_forked_processes_share_the_work():
+def test_this_process_shares_the_work_with_a_forked_copy():
     done = python(
         "def work(n): return n, os.getpid() == me", "print(*in_processes(work, range(2), 2))"
     )
-    assert done.stdout == "(0, False) (1, False)\n"
+    assert done.stdout == "(0, False) (1, True)\n"
 
 
 def test_a_process_with_a_thread_does_not_fork():
@@ -48,6 +48,33 @@ def test_a_process_with_a_thread_does_not_fork():
 def test_what_a_dead_copy_left_undone_is_done_here():
     work = "def work(n): return os._exit(1) if n == 1 and os.getpid() != me else n"
     assert python(work, "print(*in_processes(work, range(6), 2))").stdout == "0 1 2 3 4 5\n"
+
+
+def test_work_runs_only_a_few_items_ahead_of_a_slow_one():
+    done = python(
+        "import time",
+        "done_here = []",
+        "def work(n): return time.sleep(0.5) if n == 0 else done_here.append(n)",
+        "results = in_processes(work, range(100), 2)",
+        "next(results)",
+        "print(len(done_here), len(list(results)))",
+    )
+    ahead, rest = map(int, done.stdout.split())
+    assert 0 < ahead < 8
+    assert rest == 99
+
+
+def test_a_job_that_crashes_its_copy_fails_alone():
+    done = python(
+        "import time",
+        "from functools import partial",
+        "from dicegen.parallel import IsolatedProcess",
+        "process = IsolatedProcess(partial(time.sleep, 0.2), 2)",
+        "jobs = [process.submit(job) for job in (partial(abs, -1), partial(os._exit, 1), int)]",
+        "print(*(repr(job.result()) for job in jobs))",
+        "process.close()",
+    )
+    assert done.stdout == "1 JobFailed('it crashed') 0\n"
 
 
 def test_the_largest_waiting_job_starts_first():
@@ -77,7 +104,7 @@ def test_a_logo_is_traced_before_the_dice_are_shared_out(tmp_path):
         "os.register_at_fork(before=lambda: print('fork', flush=True))",
     )
     done = make(f"d6 d8 --logo {tmp_path}/logo.svg --format stl -o {tmp_path}/made", *log)
-    assert done.stdout.split()[:3] == ["True", "fork", "fork"]
+    assert done.stdout.split()[:2] == ["True", "fork"]
     assert "False" not in done.stdout
 
 
