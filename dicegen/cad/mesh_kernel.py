@@ -4,14 +4,14 @@ Pockets are sewn into their flats rather than cut by booleans, which is quicker 
 stray vertices. Nothing here notices pockets that meet: the gate does.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from dicegen.cad.blueprint import BODY, CHORD_TOLERANCE, Part, Pocket, cap_radius
 from dicegen.cad.mesh import Mesh
-from dicegen.cad.triangulation import Triangulator, triangulate
+from dicegen.cad.triangulation import Fill, Triangulator, triangulate
 from dicegen.native.manifold import Manifold
 from dicegen.outlines.contours import Circle
 from dicegen.solids.body import Body, Edge
@@ -149,10 +149,10 @@ def _rises(points: Floats, triangles: Indices, normal: Floats) -> Booleans:
     return np.asarray(np.ptp((points @ normal)[triangles], axis=1) > 1e-9)
 
 
-def filling_mesh(form: Form, pocket: Pocket) -> Mesh:
+def filling_mesh(form: Form, pocket: Pocket, fill: Fill = triangulate) -> Mesh:
     """Return the solid that exactly fills a pocket, in the body's coordinates."""
-    rims, points, triangles = pocket_surface(form, pocket)
-    closed = np.vstack([triangles[:, ::-1], triangulate(rims)])
+    rims, points, triangles = pocket_surface(form, pocket, fill)
+    closed = np.vstack([triangles[:, ::-1], fill(rims)])
     return Mesh(points, closed, np.full(len(closed), pocket.material, dtype=np.uint8))
 
 
@@ -180,7 +180,7 @@ def pocket_corners(form: Form, pocket: Pocket) -> tuple[Floats, Floats]:
 
 
 def pocket_surface(
-    form: Form, pocket: Pocket, fill: Callable[[Sequence[Floats]], Indices] = triangulate
+    form: Form, pocket: Pocket, fill: Fill = triangulate
 ) -> tuple[list[Floats], Floats, Indices]:
     """Return a pocket's rims on the flat, and the points and triangles of its walls and floor.
 

@@ -1,7 +1,8 @@
 """Triangulation of polygons with holes, without slivers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import dist
+from typing import TypeAlias
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from dicegen.solids.vectors import Floats, Indices, as_complex, rotation_2d
 _SLIVER_HEIGHT = 2e-4
 # In degrees. Holes that end on one line can mislead the triangulator, but not from every side.
 _TURNS = (0, 37, 101)
+
+# A function from loops to the triangles that fill them.
+Fill: TypeAlias = Callable[[Sequence[Floats]], Indices]
 
 
 def triangulate(loops: Sequence[Floats]) -> Indices:
@@ -27,6 +31,19 @@ def triangulate(loops: Sequence[Floats]) -> Indices:
         if _mend_slivers(triangles, points) > 0:
             break
     return triangles
+
+
+def signed_fan(loops: Sequence[Floats]) -> Indices:
+    """Return a triangle from the first point to every side of the loops.
+
+    They overlap, but those that face down cancel the excess. So they give the same volume and
+    centre of mass as `triangulate` in far less time, and are of no use in a file.
+    """
+    counts = np.array([len(loop) for loop in loops])
+    ends = counts.cumsum()
+    following = np.arange(1, ends[-1] + 1)
+    following[ends - 1] = ends - counts
+    return np.column_stack([np.zeros_like(following), np.arange(ends[-1]), following])
 
 
 def _mend_slivers(triangles: Indices, points: Floats) -> float:

@@ -1,7 +1,7 @@
 """Depths, and pip sizes if need be, that put the centre of mass at the centre of the die."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 from math import inf, sqrt
@@ -13,6 +13,7 @@ from dicegen.cad.blueprint import CHORD_TOLERANCE, Pocket
 from dicegen.cad.mesh import Mesh
 from dicegen.cad.mesh_kernel import body_mesh, filling_mesh
 from dicegen.cad.mesh_measures import volume_and_centre
+from dicegen.cad.triangulation import signed_fan
 from dicegen.engraving.engrave import Engraving
 from dicegen.model.faces import Face, Kind
 from dicegen.model.profiles import Profile
@@ -30,6 +31,8 @@ BALANCED_MM = 0.001
 # How freely depths and pip areas change in each stage. The last mends what resizing disturbed.
 _STAGES = ((1.0, 0.0), (1.0, 0.04), (1.0, 0.0))
 _DIFFERENCE_STEP = 0.01
+# A step of Newton's method that is smaller than this share of the solution ends the search.
+_CONVERGED = 1e-10
 
 
 class Limits(NamedTuple):
@@ -59,6 +62,7 @@ class AdjustableMark:
     profile: Profile
     limits: Limits
     may_deepen: bool
+    _moments: dict[tuple[float, float], Floats] = field(default_factory=dict)
 
     @property
     def is_pips(self) -> bool:
@@ -81,7 +85,9 @@ class AdjustableMark:
 
     def moment(self, depth: float, area: float) -> Floats:
         """Return the first moment of what the mark removes, and then its volume."""
-        return _filling_moment(self.body, self.adjusted(depth, area))
+        if (depth, area) not in self._moments:
+            self._moments[depth, area] = _filling_moment(self.body, self.adjusted(depth, area))
+        return self._moments[depth, area]
 
     def ranges(self, area: float) -> list[tuple[float, float]]:
         """Return the allowed range of the depth factor at this area, and that of the area."""
@@ -205,7 +211,9 @@ def balance(
 
 
 def _filling_moment(body: Body, pockets: Sequence[Pocket]) -> Floats:
-    volume, centre = volume_and_centre(Mesh.joined([filling_mesh(body.form, p) for p in pockets]))
+    """Return the first moment of what the pockets remove, and then its volume."""
+    fillings = [filling_mesh(body.form, pocket, signed_fan) for pocket in pockets]
+    volume, centre = volume_and_centre(Mesh.joined(fillings))
     return volume * np.append(centre, 1)
 
 
@@ -289,6 +297,8 @@ def _least_change(
     for _ in range(60):
         free = slopes * np.sqrt(freedom * (change(dual) == freedom * (slopes @ dual)))[:, None]
         step = np.linalg.solve(free.T @ free + damping * np.eye(3), residual(dual))
+        if np.linalg.norm(step) <= _CONVERGED * np.linalg.norm(dual):
+            break
         share = next(
             (s for s in 0.5 ** np.arange(30) if residual(dual + s * step) @ step >= 0), 0.0
         )

@@ -12,7 +12,7 @@ from dicegen.model.options.printing import PrintOptions
 from dicegen.model.options.shape import SolidOptions
 
 
-@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+@dataclass(frozen=True, kw_only=True, init=False, repr=False, eq=False)
 class StyleOptions(
     PhysicsOptions[Unset],
     BoxOptions[Unset],
