@@ -108,6 +108,13 @@ def test_a_logo_is_traced_before_the_dice_are_shared_out(tmp_path):
     assert "False" not in done.stdout
 
 
+def test_the_step_kernel_starts_before_any_geometry_is_imported(tmp_path):
+    log = "os.register_at_fork(before=lambda: print('numpy' in sys.modules, flush=True))"
+    done = make(f"d4 --format step -o {tmp_path}/made", log)
+    assert done.stdout.split()[0] == "False"
+    assert (tmp_path / "made" / "d4.step").exists()
+
+
 def test_the_number_of_cores_changes_no_byte(tmp_path):
     words = "rpg --inlay --blanks --profile fdm --format stl,3mf,png -o"
     assert make(f"{words} {tmp_path}/two").returncode == 0
