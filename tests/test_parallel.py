@@ -92,20 +92,20 @@ def test_the_largest_waiting_job_starts_first():
     assert done.stdout == "3 2 1\n"
 
 
-def test_a_logo_is_traced_before_the_dice_are_shared_out(tmp_path):
+def test_a_set_with_a_detailed_logo_is_shared_between_processes(tmp_path):
+    """So many curves make manifold start its threads when they are traced."""
+    ovals = "".join(
+        f'<ellipse cx="{10 * x + 7}" cy="{10 * y + 7}" rx="4" ry="3"/>'
+        for x in range(6)
+        for y in range(6)
+    )
     (tmp_path / "logo.svg").write_text(
-        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><path d="M1 8 4 1 8 8Z"/></svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 64 64">{ovals}</svg>'
     )
-    log = (
-        "os.environ['OPENBLAS_NUM_THREADS'] = '1'",
-        "import dicegen.outlines.artwork.loading as loading",
-        "opened = loading.open_source",
-        "loading.open_source = lambda data: print(os.getpid() == me, flush=True) or opened(data)",
-        "os.register_at_fork(before=lambda: print('fork', flush=True))",
-    )
-    done = make(f"d6 d8 --logo {tmp_path}/logo.svg --format stl -o {tmp_path}/made", *log)
-    assert done.stdout.split()[:2] == ["True", "fork"]
-    assert "False" not in done.stdout
+    log = "os.register_at_fork(before=lambda: print('fork', flush=True))"
+    done = make(f"d6 d8 --logo {tmp_path}/logo.svg --format stl -o {tmp_path}/made", log)
+    assert done.returncode == 0
+    assert done.stdout.startswith("fork\n")
 
 
 def test_the_step_kernel_starts_before_any_geometry_is_imported(tmp_path):

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from dicegen.building.body_colours import body_colours
 from dicegen.building.final_odds_checks import ready_to_build
@@ -20,7 +19,6 @@ from dicegen.inputs.unused_mark_options import refuse_idle_mark_options
 from dicegen.model.errors import DiceError
 from dicegen.model.findings import Finding
 from dicegen.model.settings import Settings, resolve_settings
-from dicegen.outlines.artwork.loading import load_artwork
 from dicegen.printing.box.box_plan import check_box_options
 from dicegen.printing.die_parts import plan_parts
 from dicegen.printing.loaded.landing_estimate import with_estimate
@@ -78,23 +76,13 @@ def plan_set(dice: DiceSet) -> SetPlan:
     whole = SetPlan(
         dice, engraved, settings, own, logo_findings(dice, engraved), proportional_dice(dice)
     )
-    # Fonts and shared artwork are loaded once, and not again in each process that builds a die.
+    # Fonts are loaded once, and not again in each process that builds a die. Artwork is not:
+    # tracing it can start manifold's threads, after which this process could not be forked.
     lettering_for(engraved, whole.die_settings[0])
-    for path in _shared_artwork(engraved):
-        load_artwork(path)
     if settings.grow_together and whole.proportional:
         alone = {index: bare_die(whole, index) for index in whole.proportional}
         return replace(whole, growths=growth_to_match(alone))
     return whole
-
-
-def _shared_artwork(dice: DiceSet) -> list[Path]:
-    """Return the artwork files that every die of a set of several shows, as it does a logo."""
-    first, *others = (
-        {mark.svg: None for face in die.faces for mark in face.marks if mark.svg}
-        for die in dice.dice
-    )
-    return [path for path in first if others and all(path in files for files in others)]
 
 
 def plan_group(whole: SetPlan, index: int) -> GroupPlan:
