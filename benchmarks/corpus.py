@@ -9,7 +9,6 @@ nothing is judged: each command runs as a process, next to one that only imports
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -164,32 +163,24 @@ def save_sheet(verdicts: list[Verdict], path: Path) -> None:
     sheet.save(path)
 
 
-def seconds(*words: object) -> Any:
-    """On the clock, and of processor time."""
-
-    def now() -> Any:
-        return np.array(
-            [time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])]
-        )
-
+def seconds(*words: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        start = now()
-        subprocess.run(
-            [sys.executable, *map(str, words)], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
-        return now() - start
+        start = time.perf_counter()
+        subprocess.run([sys.executable, *words], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        return time.perf_counter() - start
 
 
-def time_them(words: str, files: list[Path]) -> None:
-    command = ["-m", "dicegen", *words.split()]
-    ratios = [
-        seconds(*command, file, "--format", "stl") / seconds("-c", "import numpy") for file in files
-    ]
+def time_them(words: str, target: float, **files: list[Path]) -> None:
+    """Time `make rpg` as STL with the first file of each option, then the second, and so on."""
+    command = ["-m", "dicegen", "make", "rpg", "--format", "stl", *words.split()]
+    ratios = []
+    for chosen in zip(*files.values(), strict=False):
+        flags = [f"--{option}={path}" for option, path in zip(files, chosen, strict=True)]
+        ratios.append(seconds(*command, *flags) / seconds("-c", "import numpy"))
     if ratios:
-        clock, processor = np.median(ratios, axis=0)
         print(
-            f"{words} FILE, median of {len(files)}: {clock:.1f} x import numpy on the clock "
-            f"(target 6.5 for a font), and {processor:.1f} x in processor time"
+            f"{' and '.join(files)}, {len(ratios)} sets: median {median(ratios):.1f} x import "
+            f"numpy, from {min(ratios):.1f} to {max(ratios):.1f} (target {target:g})"
         )
 
 
@@ -212,8 +203,8 @@ def main() -> None:
         for pattern in ("fonts/*", "icons/*.svg")
     )
     if chosen.time:
-        time_them("make rpg --font", fonts)
-        time_them("make d20 --logo", icons)
+        time_them("", 6.5, font=fonts)
+        time_them("--profile resin --edge sharp --fins --bumpers", 10, font=fonts, logo=icons)
         return
     verdicts = []
     for file in fonts + icons:
