@@ -235,6 +235,7 @@ class _FreshProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
         )
         self._caller = concurrent.futures.ThreadPoolExecutor(1)
 
@@ -272,8 +273,6 @@ def _set_up_child(parent: int, quiet: bool) -> None:
     # Ctrl-C is for the parent, which then ends its children.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # If numpy is first imported here, its threads would keep this process from forking.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     if quiet:
         for stream in (1, 2):
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

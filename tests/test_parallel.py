@@ -108,13 +108,6 @@ def test_a_set_with_a_detailed_logo_is_shared_between_processes(tmp_path):
     assert done.stdout.startswith("fork\n")
 
 
-def test_the_step_kernel_starts_before_any_geometry_is_imported(tmp_path):
-    log = "os.register_at_fork(before=lambda: print('numpy' in sys.modules, flush=True))"
-    done = make(f"d4 --format step -o {tmp_path}/made", log)
-    assert done.stdout.split()[0] == "False"
-    assert (tmp_path / "made" / "d4.step").exists()
-
-
 def test_the_number_of_cores_changes_no_byte(tmp_path):
     words = "rpg --inlay --blanks --profile fdm --format stl,3mf,png -o"
     assert make(f"{words} {tmp_path}/two").returncode == 0

@@ -8,11 +8,11 @@ from typing import Any, Unpack
 
 from dicegen.api.dice import DiceLike, as_dice
 from dicegen.api.keywords import Options
-from dicegen.api.make import Formats, Made, start_step_worker
+from dicegen.api.make import Formats, Made, start_step_worker, write_folder
 from dicegen.building import built_dice
 from dicegen.building.pipeline import build_set
 from dicegen.building.set_plan import SetPlan, plan_set
-from dicegen.cad.step_worker import load_kernel
+from dicegen.cad.step_job import load_kernel
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.time_limit import Progress
 from dicegen.output.atomic_write import refuse_to_overwrite, write_atomically
@@ -21,7 +21,7 @@ from dicegen.output.format_writer import PartOutput, SetOutput
 from dicegen.output.formats import FORMATS, ChosenFormats, choose_formats
 from dicegen.output.html.scene import notebook_html
 from dicegen.output.manifest import manifest_file
-from dicegen.output.set_files import format_writers, write_folder, write_set
+from dicegen.output.set_files import format_writers, write_set
 from dicegen.probability.dice import DiceSet
 from dicegen.probability.rules import Rule
 from dicegen.validation.readers.manifest import MANIFEST
@@ -114,7 +114,7 @@ class BuiltSet(built_dice.BuiltSet):
         wanted = choose_formats(self.source, formats)
         with start_step_worker(self.source, wanted, jobs) as step_worker:
             plan = plan_set(self.source)
-            return Made(*write_folder(plan, self.groups, folder, wanted, step_worker, self.box))
+            return write_folder(plan, self.groups, folder, wanted, step_worker, self.box)
 
     def files(self, formats: Formats = None, *, jobs: int | str | None = None) -> dict[str, bytes]:
         """Return the content of each file that `save` would write, by its name."""

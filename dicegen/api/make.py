@@ -9,10 +9,18 @@ from typing import Any, Unpack
 
 from dicegen.api.dice import DiceLike, as_dice
 from dicegen.api.keywords import Options
+from dicegen.building.built_box import BuiltBox
+from dicegen.building.built_dice import BuiltGroup
+from dicegen.building.pipeline import build_groups
+from dicegen.building.set_plan import SetPlan, plan_set
 from dicegen.cad.step_worker import StepWorker
+from dicegen.model.file_names import safe_stem
 from dicegen.model.findings import Finding, messages
 from dicegen.model.time_limit import Progress
+from dicegen.output.folder import staged
+from dicegen.output.format_writer import SetOutput
 from dicegen.output.formats import ChosenFormats, choose_formats
+from dicegen.output.set_files import write_set
 from dicegen.parallel import cores
 from dicegen.probability.dice import DiceSet
 
@@ -62,15 +70,11 @@ def make(
     """
     dice = as_dice(what, progress, **options)
     wanted, usable = choose_formats(dice, formats), cores(jobs)
+    # The STEP kernel starts first, so that it loads while the meshes are built.
     with start_step_worker(dice, wanted, jobs) as step_worker:
-        # Geometry begins here. The STEP kernel takes longest to load, so it has started already.
-        from dicegen.building.pipeline import build_groups
-        from dicegen.building.set_plan import plan_set
-        from dicegen.output.set_files import write_folder
-
         plan = plan_set(dice)
         with closing(build_groups(plan, usable, progress)) as groups:
-            return Made(*write_folder(plan, groups, folder, wanted, step_worker))
+            return write_folder(plan, groups, folder, wanted, step_worker)
 
 
 @contextmanager
@@ -83,3 +87,19 @@ def start_step_worker(
         return
     with closing(StepWorker(len(dice.dice), jobs)) as step_worker:
         yield step_worker
+
+
+def write_folder(
+    plan: SetPlan,
+    groups: Iterable[BuiltGroup],
+    folder: str | PathLike[str] | None,
+    formats: ChosenFormats,
+    step_worker: StepWorker | None,
+    box: BuiltBox | None = None,
+) -> Made:
+    """Write the files of built dice into a folder, all of them or none."""
+    target = Path("output", safe_stem(plan.source.name)) if folder is None else Path(folder)
+    with staged(target) as staging:
+        manifest = write_set(groups, SetOutput(plan, formats, staging, step_worker), box)
+        content, earlier = staging.publish(manifest.as_json())
+    return Made(target, content, (*manifest.findings, *earlier))

@@ -3,46 +3,21 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from hashlib import sha256
-from os import PathLike
-from pathlib import Path
 from pkgutil import resolve_name
 
 from dicegen.building.built_box import BuiltBox, build_box
 from dicegen.building.built_dice import BuiltDie, BuiltGroup, PrintedPart
-from dicegen.building.set_plan import SetPlan
-from dicegen.cad.step_worker import StepWorker
 from dicegen.inputs.design_files.writer import DESIGN, design_files, with_chosen_options
-from dicegen.model.file_names import safe_stem
 from dicegen.model.findings import Finding, Fix, warning
 from dicegen.model.style import Style
 from dicegen.output.cards.text import card_text
 from dicegen.output.contrast import contrast_findings
-from dicegen.output.folder import staged
 from dicegen.output.format_writer import FormatWriter, PartOutput, SetOutput
-from dicegen.output.formats import FORMATS, ChosenFormats, options_for_3mf
+from dicegen.output.formats import FORMATS, options_for_3mf
 from dicegen.output.manifest import DieEntry, Json, Manifest, PartEntry
 from dicegen.output.meshes.slicer_steps import two_colour_steps
 from dicegen.printing.loaded.landing_estimate import set_estimate
 from dicegen.version import __version__
-
-
-def write_folder(
-    plan: SetPlan,
-    groups: Iterable[BuiltGroup],
-    folder: str | PathLike[str] | None,
-    formats: ChosenFormats,
-    step_worker: StepWorker | None,
-    box: BuiltBox | None = None,
-) -> tuple[Path, Json, tuple[Finding, ...]]:
-    """Write the files of built dice into a folder, all of them or none.
-
-    Return the folder, the manifest as it was written, and the findings.
-    """
-    target = Path("output", safe_stem(plan.source.name)) if folder is None else Path(folder)
-    with staged(target) as staging:
-        manifest = write_set(groups, SetOutput(plan, formats, staging, step_worker), box)
-        content, earlier = staging.publish(manifest.as_json())
-    return target, content, (*manifest.findings, *earlier)
 
 
 def write_set(
