@@ -12,7 +12,7 @@ from dicegen.api.make import Formats, Made, start_step_worker, write_folder
 from dicegen.building import built_dice
 from dicegen.building.pipeline import build_set
 from dicegen.building.set_plan import SetPlan, plan_set
-from dicegen.cad.step_job import load_kernel
+from dicegen.cad.step_worker import load_kernel
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.time_limit import Progress
 from dicegen.output.atomic_write import refuse_to_overwrite, write_atomically

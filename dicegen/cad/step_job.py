@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from dicegen.cad.blueprint import BODY, MARKS, Blueprint, Part
 from dicegen.cad.mesh_measures import PocketMeasures, SolidMeasures
-from dicegen.model.errors import CannotBeMet
 from dicegen.solids.forms import Ball
 
 
@@ -18,20 +17,6 @@ class StepResult(NamedTuple):
     inlay: SolidMeasures | None = None
 
 
-def load_kernel() -> None:
-    """Import OpenCASCADE, or say what it lacks."""
-    try:
-        import dicegen.cad.brep.kernel  # noqa: F401
-    except ImportError as error:
-        raise CannotBeMet(
-            f"the STEP kernel cannot be loaded: {error}",
-            "On Linux it needs libGL and libX11 (apt install libgl1 libx11-6, or dnf install "
-            "mesa-libGL libX11); or do without STEP by `format=stl,png`",
-            "format",
-            code="missing-dependency",
-        ) from None
-
-
 def _needs_booleans(part: Part) -> bool:
     """Return whether OpenCASCADE has to cut or join solids to build the part."""
     is_ball = part.body and isinstance(part.body.form, Ball)
@@ -39,8 +24,10 @@ def _needs_booleans(part: Part) -> bool:
 
 
 def build_step(blueprint: Blueprint, name: str) -> StepResult:
-    """Return the blueprint's STEP file, with the measures that the gate compares with the mesh."""
-    load_kernel()
+    """Return the blueprint's STEP file, with the measures that the gate compares with the mesh.
+
+    It is a job for the `StepWorker`, which has loaded OpenCASCADE.
+    """
     from dicegen.cad.brep import kernel
     from dicegen.cad.brep.measures import measure_solid, measure_solid_pockets
     from dicegen.cad.brep.step_files import step_bytes

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from dicegen.cad.step_job import load_kernel
 from dicegen.model.errors import CannotBeMet, DiceError, quoted
 from dicegen.parallel import SERIAL, IsolatedProcess, JobFailed, cores, run_job
 
@@ -64,6 +63,20 @@ class StepWorker:
         """End the worker's process, if it has one."""
         if self._process:
             self._process.close()
+
+
+def load_kernel() -> None:
+    """Import OpenCASCADE, or say what it lacks."""
+    try:
+        import dicegen.cad.brep.kernel  # noqa: F401
+    except ImportError as error:
+        raise CannotBeMet(
+            f"the STEP kernel cannot be loaded: {error}",
+            "On Linux it needs libGL and libX11 (apt install libgl1 libx11-6, or dnf install "
+            "mesa-libGL libX11); or do without STEP by `format=stl,png`",
+            "format",
+            code="missing-dependency",
+        ) from None
 
 
 def _with_kernel(function: Callable[..., Answer], *arguments: Any) -> Answer:
