@@ -59,6 +59,7 @@ def test_a_six_is_barred_if_a_like_die_or_any_die_of_an_unusual_set_has_a_nine(m
     ("faces", "doubtful"),
     [
         ("N,Z,▲,▼,♠,♥", "N Z ▲ ▼"),
+        ("+,×,÷,♥", ""),
         ("↑,↗,→,★,▲,●", "↑ ↗ →"),
         ("⠁,⠃,⠉,⠙,⠑,⠋", "⠃ ⠉ ⠙ ⠋"),
         ("⠁,⠂,⠛,⠿", "⠁ ⠂"),
@@ -67,6 +68,14 @@ def test_a_six_is_barred_if_a_like_die_or_any_die_of_an_unusual_set_has_a_nine(m
 )
 def test_turned_look_alikes_are_barred(make, faces, doubtful):
     assert barred(make("--faces", faces)[0]) == set(doubtful.split())
+
+
+def test_less_and_greater_get_a_dot_as_a_bar_would_change_their_meaning(make):
+    (die,) = make("--faces", "<,>")
+    for index in range(len(die.faces)):
+        dot, sign = sorted(die.parts(index), key=lambda part: part.area())
+        assert extent(dot)[0] == pytest.approx(extent(dot)[1], rel=0.05)
+        assert not is_bar(sign)
 
 
 def test_rank_dots_stand_behind_a_rule_when_a_word_has_a_dot(make):

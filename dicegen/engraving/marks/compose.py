@@ -26,6 +26,7 @@ PICTURES = (Kind.ARTWORK, Kind.ICON)
 # that its height may be, and the distance between pips.
 _LABEL_HEIGHT, _WIDEST_WORD, _LOWEST_WORD, _PIP_PITCH = 0.92, 1.9, 0.5, 0.36
 _MARK_GAP = 0.16
+_OPERATORS = frozenset("+-−×<>=")
 
 
 @dataclass(frozen=True)
@@ -225,7 +226,9 @@ def _separate_marks(
         if barred and mark.kind is Kind.TEXT and braille.is_braille(mark.text):
             figure = barred_braille(mark.text)
         elif barred and not has_rule_under:
-            if lettering.six_nine == "dot":
+            # A bar would turn + into ±, and < into ≤. But a dot would be counted with a rank.
+            is_operator = mark.kind is Kind.TEXT and mark.text in _OPERATORS
+            if lettering.six_nine == "dot" or (is_operator and not content.face.rank_dots):
                 figure = with_dot(figure, own)
             else:
                 like_font = min(labels.bar_thickness(figure), lettering.thickest_bar)

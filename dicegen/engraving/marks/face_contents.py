@@ -124,8 +124,9 @@ class FaceContents:
         texts = confusable(mark.text for mark in labels)
         ambiguous = {mark for mark in labels if mark.text in texts}
         cells = [mark for mark in labels if is_braille(mark.text)]
-        # Signs and pictures are compared by their outlines.
+        # Signs and pictures are compared by their outlines. A face's edges tell + from ×.
         signs = [mark for mark in labels if not any(map(str.isalnum, mark.text))]
+        signs = [mark for mark in signs if mark.text != "×"]
         shapes = [m for m in marks if m.kind in PICTURES] + [m for m in signs if m not in cells]
         for group, upright_too in ((cells, True), (shapes, False)):
             if len(group) > 1:
