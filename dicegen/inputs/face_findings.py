@@ -26,6 +26,7 @@ def face_findings(dice: DiceSet, request: Request) -> list[Finding]:
         _look_alike_symbols(dice),
         _similar_symbol_names(dice),
         _ranks_like_times(dice, request),
+        _faces_beside_a_like_die(dice, request),
         _unsplit_labels(dice, request),
         _split_modifiers(dice, request),
         _text_named_like_icons(dice),
@@ -104,6 +105,26 @@ def _ranks_like_times(dice: DiceSet, request: Request) -> Iterator[Finding]:
                 f"If they are times, write them like text:{written[0]}.",
                 *([Fix("Read them as times", {"faces": [times]})] if is_only_die else []),
             )
+        elif request.faces and len(dice.dice) == 1 and not request.rule:
+            yield warning(
+                "ranks-on-one-die",
+                f"Faces such as {written[0]} were read as a label and its rank dots, which say "
+                f"which of several dice wins. If they are ratios, write text:{written[0]}.",
+            )
+
+
+def _faces_beside_a_like_die(dice: DiceSet, request: Request) -> Iterator[Finding]:
+    """Yield a warning for the likes of `d6` with six `faces`, which may be meant as one die."""
+    if not request.faces or request.rule or request.asks_to_solve or len(dice.dice) != 2:
+        return
+    name = f"d{len(dice.faces[1])}"
+    if [str(each).lower().removeprefix("1") for each in request.what] == [name]:
+        yield warning(
+            "faces-add-a-die",
+            f"These are two dice: a plain {name}, and one with the listed faces. "
+            f"For the second alone, leave out {name}.",
+            Fix(f"Leave out the plain {name}", {"what": None}),
+        )
 
 
 def _unsplit_labels(dice: DiceSet, request: Request) -> Iterator[Finding]:

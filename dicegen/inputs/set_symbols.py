@@ -22,6 +22,9 @@ from dicegen.probability.rules.reading import distinct_faces
 
 # Labels such as `Goblin x2` and `Gold +5` are split only in a set that counts symbols anyway.
 _FREE_SPELLING = re.compile(r"×|\s[xX]\s*[0-9]|[0-9]\s*[xX]\s|\s\+[0-9]")
+# So are labels such as `a+b` and `2x+1`, which are algebra.
+_VARIABLE = re.compile(r"[0-9]*[a-zα-ωXYN](?:\^?[0-9]|[²³])?")
+_COUNT_WORDS = {"two": "2", "double": "2", "three": "3", "triple": "3", "four": "4"}
 _SEPARATORS = re.compile(r"(?:[\s,;/&|]|\band\b)+|(?<=[0-9])(?=[^0-9.])|(?<=[^0-9.-])(?=[0-9])")
 
 
@@ -51,8 +54,9 @@ class SymbolContext:
             in_compounds += words
             if _FREE_SPELLING.search(face.text):
                 continue
+            words = [w for w in words if w in declared or not _VARIABLE.fullmatch(w)]
             triggers += words
-            # `x+1` and `x+2` are algebra, but `hit*2` and `hit+crit` share a symbol.
+            # `hit*2` and `hit+crit` share a symbol, but `Move+1` and `Move+2` may be labels.
             uses.update({word for word in words if len(word) > 1} if words == parts else ())
         shared = [word for word, count in uses.items() if count > 1]
         self._known = set(map(without_variation, [*alone, *declared, *shared]))
@@ -92,23 +96,39 @@ class SymbolContext:
         return face
 
     def _refuse_unclear(self, label: str) -> None:
-        """Refuse a label such as `2 hits`, which would be counted as a symbol of its own."""
+        """Refuse a label such as `2 hits` or `SS`, which would be counted as a new symbol."""
+        if self._counted and (
+            advice := self._advice_for_words(label) or self._advice_for_letters(label)
+        ):
+            raise BadInput(
+                f"the face {quoted(label)} may be several symbols, or one symbol of that name",
+                f"Write {advice}, or put text: before a label that is meant as it stands",
+                "faces",
+                code="ambiguous",
+            )
+
+    def _advice_for_words(self, label: str) -> str | None:
+        """Return how to write a label such as `2 hits` or `hit & crit` as several symbols."""
         words = list(filter(None, _SEPARATORS.split(without_variation(label).casefold())))
-        names = [word for word in words if not word.isdecimal()]
+        counts = [_COUNT_WORDS.get(w, w) for w in words if w.isdecimal() or w in _COUNT_WORDS]
+        names = [word for word in words if not word.isdecimal() and word not in _COUNT_WORDS]
         symbols = [n if n in self._folded else n.removesuffix("s") for n in names]
-        symbols = [s if s in self._folded else s.removesuffix("e") for s in symbols]
-        if not self._counted or len(words) < 2 or not symbols or not self._folded >= set(symbols):
-            return
-        counts = [word for word in words if word.isdecimal()]
+        symbols = [s.removesuffix("e") if s[:-1] in self._folded else s for s in symbols]
+        starts_with_count = re.fullmatch(r"[0-9]+ [^\W\d_]+", label)
+        if len(words) < 2 or not symbols or not (self._folded >= set(symbols) or starts_with_count):
+            return None
         spelling = "+".join(symbols)
-        if counts:
-            spelling = f"{spelling}*{counts[0]} for copies, or {counts[0]}+{spelling} for a number"
-        raise BadInput(
-            f"the face {quoted(label)} may be several symbols, or one symbol of that name",
-            f"Write {spelling}, or put text: before a label that is meant as it stands",
-            "faces",
-            code="ambiguous",
-        )
+        if not counts:
+            return spelling
+        return f"{spelling}*{counts[0]} for copies, or {counts[0]}+{spelling} for a number"
+
+    def _advice_for_letters(self, label: str) -> str | None:
+        """Return how to write a label such as `SA` or `••`, whose characters are each a symbol."""
+        if len(label) < 2 or not self._known >= set(label):
+            return None
+        if label.isalpha():
+            return "+".join(label)
+        return f"the likes of dot*{len(label)} with `symbol=dot={label[0]}`"
 
 
 def word_mark(word: str) -> Mark:

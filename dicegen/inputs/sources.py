@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -11,9 +12,10 @@ from typing import TypeAlias
 
 from dicegen.inputs.design_files.reader import TABLE_ENDINGS, read_design
 from dicegen.inputs.design_files.schema import read_document
+from dicegen.inputs.design_files.writer import DESIGN
 from dicegen.inputs.expressions.parser import read_explode_depth
 from dicegen.inputs.joined_sets import OWN_RULES, join_sets
-from dicegen.inputs.listed_dice import listed_dice
+from dicegen.inputs.listed_dice import listed_dice, refuse_counts_as_ranks
 from dicegen.inputs.named_sets import NAMED_SETS, named_set
 from dicegen.inputs.notation import (
     continues_expression,
@@ -128,6 +130,8 @@ def _combined_sources(request: Request, rule: Rule | None) -> Source:
         depth = read_explode_depth(request.explode_depth, expressions)
     sources = [_read_one(each, request, depth, rule if len(what) == 1 else None) for each in what]
     if own := listed_dice(request.faces, request.family, request.numbers, request.times):
+        if len(own) == 1 and not sources and not rule:
+            refuse_counts_as_ranks(own[0])
         sources.append(DiceSet.of("custom", own, Rule.EACH if sources else rule))
     if request.weights is not None:
         sources.append(Target.of(request.weights))
@@ -218,7 +222,10 @@ def _read_one(what: What, request: Request, explode_depth: int | None, rule: Rul
         return named_set(key)
     if is_notation(what):
         return expression_dice(what, explode_depth, rule)
-    ways = "Write dice like d20 or 2d6, see 'dicegen list sets', or name a design file"
+    # Unlike Path.is_file, this does not raise for a name that is too long.
+    if what and os.path.isfile(Path(what, DESIGN)):  # noqa: PTH113
+        return _read_one(Path(what), request, explode_depth, rule)
+    ways = "Write dice like d20 or 2d6, name a set of 'dicegen list sets' such as rpg, or a file"
     raise BadInput(
         f"{quoted(what)} is not notation, a named set or a design file",
         suggest(key[:100], NAMED_SETS, ways),

@@ -67,7 +67,14 @@ def _letter_faces(first: str, last: str, step: str = "1") -> tuple[Face, ...]:
 
 
 def _spelled_like(value: Fraction, examples: list[str]) -> str:
-    """Return a number in a range's spelling: `00..90..10` pads, and `0.5..2..0.5` has decimals."""
+    """Return a number in a range's spelling.
+
+    `00..90..10` pads, `0.5..2..0.5` has decimals, and `1/6..6/6..1/6` keeps its denominator.
+    """
+    for text in examples[:2]:
+        is_unreduced = "/" in text and str(Fraction(text)) != text.removeprefix("+")
+        if is_unreduced and (numerator := value * int(text.partition("/")[2])).denominator == 1:
+            return f"{numerator}/{text.partition('/')[2]}"
     if value.denominator == 1:
         padded = [len(text) for text in examples[:2] if re.fullmatch(r"0[0-9]+", text)]
         return str(value).zfill(max(padded, default=0))

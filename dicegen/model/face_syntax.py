@@ -10,6 +10,7 @@ from pathlib import Path
 
 from dicegen.model.compound_labels import label_parts
 from dicegen.model.errors import BadInput, Code, quoted
+from dicegen.model.face_list_mistakes import list_mistake
 from dicegen.model.face_ranges import is_range, range_faces
 from dicegen.model.faces import Face, Kind, Mark
 from dicegen.model.limits import MAX_MARKS, MAX_SIDES
@@ -29,8 +30,9 @@ _PART = r"""(?ixs)\s*(?P<mark>
         | (?:icon|pips)\s*:[^+*=:]*
         | \+?[^+*=:]+
     )(?:\s*\*\s*(?P<copies>[0-9]{1,4}))?\s*"""
+# Signs such as = and <= have no value or rank dots to part from a label.
+_SIGNS = r"[<>!]?==?|=[<>]|:"
 _QUOTED = r"'[^']+'|\"[^\"]+\""
-_MISSPELLED_RANGE = r"(?i)[\[{(]?(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})[\]})]?"
 _LONGEST_ITEM = 1000
 _WORDS = {"blank": Kind.BLANK, "reroll": Kind.REROLL}
 
@@ -41,44 +43,19 @@ def split_list(written: str) -> list[str]:
 
 
 def face_items(written: str) -> list[str]:
-    """Return the items of a list of faces. A list that would be misread as one face is refused."""
+    """Return the items of a list of faces. A list that may be meant otherwise is refused."""
     items = split_list(written)
     if len(items) > 1 and (ends := items[0][:1] + items[-1][-1:]) in ("[]", "{}", "()", "''", '""'):
         # As Python or a dice roller has it; but `(a),(b)` is two labels.
         if ends[1] not in items[0][1:]:
             items = split_list(written.strip()[1:-1])
         items = [item[1:-1] if re.fullmatch(_QUOTED, item) else item for item in items]
-    literal = "put text: before a label that is meant as it stands"
-    for item in items:
-        if not item or item.lower().startswith("text:") or parse_number(item) is not None:
-            continue
-        if span := re.fullmatch(_MISSPELLED_RANGE, item):
-            # Labels such as 1-2,3-4,5-6 stand for ranges of results, and so does a short one.
-            is_alone = sum(bool(re.fullmatch(_MISSPELLED_RANGE, other)) for other in items) == 1
-            if is_alone and abs(int(span[2]) - int(span[1])) >= len(items):
-                cause = f"{quoted(item)} would be one face"
-                raise _refusal(
-                    written, cause, f"Write {span[1]}..{span[2]}, or {literal}", "ambiguous"
-                )
-            continue
-        if len(items) == 1 and (
-            span := re.fullmatch(r"([A-Za-z])\s*(?:[-–—…]|\.\.\.)\s*([A-Za-z])", item)
-        ):
-            cause = f"{quoted(item)} would be one face"
-            raise _refusal(written, cause, f"Write {span[1]}..{span[2]}, or {literal}", "ambiguous")
-        words = [word for word in re.split(r"[\s;|，、]+", item.strip("[]{}()")) if word]
-        is_list = len(items) == 1 or all(parse_number(word) is not None for word in words)
-        if len(words) > 1 and is_list and not names_picture(item) and _is_spaced_list(item):
-            cause = f"{quoted(item)} would be one face, as only commas part faces"
-            raise _refusal(
-                written, cause, f"Write {','.join(words)[:80]}, or {literal}", "ambiguous"
-            )
+    plain = ["" if re.match(r"(?i)text\s*:", it) or names_picture(it) else it for it in items]
+    # A list that is over the limits is refused for that, and need not be searched.
+    is_in_limits = len(items) <= MAX_SIDES and max(map(len, items)) <= _LONGEST_ITEM
+    if is_in_limits and (mistake := list_mistake(written, plain)):
+        raise _refusal(written, *mistake, "ambiguous")
     return items
-
-
-def _is_spaced_list(item: str) -> bool:
-    """Return whether spaces part the item into faces. Those around `..`, `=` or `:` do not."""
-    return not re.search(r"\s(?:\.\.|[=:])|(?:\.\.|[=:])\s", item)
 
 
 def names_picture(written: str) -> bool:
@@ -131,6 +108,8 @@ def parse_face(written: str, folder: Path = Path()) -> Face:
     """Return one face. Artwork is looked for relative to `folder`."""
     if names_picture(written):
         return replace(_parse_pictures(written.strip(), folder), provisional=True)
+    if re.fullmatch(_SIGNS, written.strip()):
+        return Face(Kind.TEXT, written.strip())
     word, colon, rest = with_times_as_text([written])[0].strip().partition(":")
     match word.strip().lower() if colon else None:
         case "text":

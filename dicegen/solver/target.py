@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from math import lcm
+from math import isclose, lcm
 from typing import Any
 
 from dicegen.model.errors import BadInput, quoted
@@ -83,8 +83,11 @@ class Target:
         """
         if isinstance(weights, str):
             listed = _listed_weights(weights)
-        else:
+        elif hasattr(weights, "items"):
             listed = ((_faces_of_key(outcome), weight) for outcome, weight in weights.items())
+        else:
+            problem = f"the weights {quoted(weights)} do not say which result each is for"
+            raise BadInput(problem, "Give them like {1: 3, 2: 5}", "weights", code="bad-value")
         return cls.of_pairs((face, weight) for faces, weight in listed for face in faces)
 
     @classmethod
@@ -108,7 +111,7 @@ class Target:
             notes: tuple[str, ...] = (_rounding_note(written, weights, fractions),)
             weights, scale = fractions, _common_denominator(fractions)
         else:
-            notes = _check_percentages(written, weights)
+            notes = _check_percentages(written, weights) or _proportions_note(weights)
         counts = {
             o: int(weight * scale) for o, weight in zip(faces, weights, strict=True) if weight
         }
@@ -232,6 +235,14 @@ def _check_percentages(written: Sequence[object], weights: Sequence[Fraction]) -
             code="bad-value",
         )
     return (f"The percentages come to {float(total):g}%, so they were taken as proportions.",)
+
+
+def _proportions_note(weights: Sequence[Fraction]) -> tuple[str, ...]:
+    """Return a note if the weights are all under 1, as chances are, but do not sum to 1."""
+    total = float(sum(weights)) if max(weights) < 1 else 1.0
+    if isclose(total, 1):
+        return ()
+    return (f"The weights come to {total:g}, not 1, so they were taken as proportions.",)
 
 
 def _faces_of_key(outcome: object) -> Sequence[Face]:

@@ -17,6 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, lru_cache
+from itertools import chain, islice, repeat
 from typing import NamedTuple, TypeVar
 
 from dicegen.inputs.expressions import ambiguous_notation
@@ -32,7 +33,7 @@ from dicegen.inputs.expressions.scanner import (
     standard_sign,
 )
 from dicegen.model.errors import BadInput, CannotBeMet, quoted
-from dicegen.model.face_syntax import parse_faces
+from dicegen.model.face_syntax import parse_faces, write_faces
 from dicegen.model.faces import Face, Kind
 from dicegen.model.findings import Finding, Fix, info
 from dicegen.model.limits import MAX_DICE, MAX_SIDES
@@ -359,7 +360,7 @@ class _Parser:
         if self._text.take("f"):
             return _FUDGE
         if listed := self._text.take(r"\{([^{}]*)\}"):
-            die = Die.of(parse_faces(listed[1]))
+            die = Die.of(self._listed_faces(listed))
         elif digits := self._text.take("([0-9]+)"):
             if (sides := _bounded(digits[1], MAX_SIDES)) is None:
                 cause = f"no die has {quoted(digits[1])} sides"
@@ -377,6 +378,21 @@ class _Parser:
             cause = f"its different dice have over {most:,} faces in all"
             raise self._text.refusal(cause, "Use fewer or smaller dice", "over-limit")
         return die
+
+    def _listed_faces(self, listed: re.Match[str]) -> Faces:
+        """Return the faces between braces. In AnyDice, `0:4` is four faces that show 0."""
+        faces = parse_faces(listed[1])
+        is_counted = any(f.rank_dots for f in faces) and all(f.value is not None for f in faces)
+        if self._design_dice is not None or not is_counted:
+            return faces
+        copies = (repeat(face.with_rank(0), face.rank_dots or 1) for face in faces)
+        repeated = tuple(islice(chain(*copies), MAX_SIDES + 1))
+        if self._is_anydice:
+            return repeated
+        fix = self._text.edit(*listed.span(1), write_faces(repeated))
+        cause = "a number after a colon may repeat a face, as in AnyDice, or give it rank dots"
+        remedy = "List each copy of a face, or give dice with rank dots as `faces`"
+        raise self._text.refusal(cause, remedy, "ambiguous", [fix])
 
     def _reroll(self, dice: Sequence[Faces]) -> Threshold:
         """Read which numbers are rerolled."""

@@ -32,6 +32,7 @@ _SIGN_SPELLINGS = {"≥": ">=", "=>": ">=", "≤": "<=", "=<": "<=", "==": "=", 
 _SIGN = r">=|<=|=>|=<|==|!=|<>|[<>=≥≤≠]"
 _WORD_END = r"(?!\w)"
 _NUMERAL = r"(?:[0-9]{1,15}/[1-9][0-9]{0,14}|[0-9]{0,15}\.[0-9]{1,15}|[0-9]{1,15})(?![\w.])"
+_RANGE = r"[0-9]{1,15}\s*(?:[-–]|\.\.\.?|to)\s*[0-9]{1,15}\b(?!\s*[*×])"
 QUOTED_NAME = r"\"[^\"]+\"|'[^']+'|“[^”]+”"
 _EXAMPLE = "Write it like 'hit>=2 and surge>=1', or 'result>=10'"
 
@@ -122,6 +123,10 @@ class _Parser:
         links: list[Condition] = []
         while sign := self._take(_SIGN):
             sign = _SIGN_SPELLINGS.get(sign, sign)
+            if sign in ("=", "!=") and (span := self._take(_RANGE)):
+                low, high = re.findall("[0-9]+", span)
+                remedy = f"For a range, write it like {low}<=result<={high}"
+                raise self._refusal(f"{span} may be a range or a difference", remedy, start)
             right = self._sum()
             links.append(
                 self._compared(self._as_sum(left, start), sign, self._as_sum(right, start), start)
