@@ -144,8 +144,8 @@ class Options(TypedDict, total=False):
     symbol_colours: Sequence[Any] | str | None
     """Colours of some icons or labels, such as sword=red,6=gold."""
     pattern: Path | str | None
-    """A shallow pattern round the marks: a name from 'dicegen list patterns', or an SVG, PNG or
-    JPEG file or icon:NAME to repeat."""
+    """A shallow pattern round the marks: a name from 'dicegen list patterns', an SVG, PNG or JPEG
+    file or icon:NAME to repeat, or none."""
     pattern_scale: float | str | None
     """Make the pattern finer or coarser (default: 1)."""
     pattern_depth: float | str | None

@@ -1,5 +1,6 @@
 """`make`: from a request to a folder of files."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -14,12 +15,13 @@ from dicegen.building.built_dice import BuiltGroup
 from dicegen.building.pipeline import build_groups
 from dicegen.building.set_plan import SetPlan, plan_set
 from dicegen.cad.step_worker import StepWorker
+from dicegen.model.errors import BadInput, quoted
 from dicegen.model.file_names import safe_stem
 from dicegen.model.findings import Finding, messages
 from dicegen.model.time_limit import Progress
 from dicegen.output.folder import staged
 from dicegen.output.format_writer import SetOutput
-from dicegen.output.formats import ChosenFormats, choose_formats
+from dicegen.output.formats import FORMATS, ChosenFormats, choose_formats
 from dicegen.output.set_files import write_set
 from dicegen.parallel import cores
 from dicegen.probability.dice import DiceSet
@@ -99,6 +101,10 @@ def write_folder(
 ) -> Made:
     """Write the files of built dice into a folder, all of them or none."""
     target = Path("output", safe_stem(plan.source.name)) if folder is None else Path(folder)
+    if (ending := target.suffix.lower()[1:]) in FORMATS and folder and not os.path.lexists(target):
+        problem = f"{quoted(target)} is named like a file, but `output` is a folder for several"
+        remedy = f"Give `output={target.with_suffix('')}`, and `format={ending}` for that format"
+        raise BadInput(problem, remedy, "output", code="ambiguous")
     with staged(target) as staging:
         manifest = write_set(groups, SetOutput(plan, formats, staging, step_worker), box)
         content, earlier = staging.publish(manifest.as_json())

@@ -5,11 +5,11 @@ import os
 import re
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from dicegen.cli.console import no_output, print_json, write_out
 from dicegen.cli.help_pages import COMMANDS, SHORT_HELP, overview, short_help
@@ -19,6 +19,25 @@ from dicegen.version import __version__
 
 # How alike an unknown flag and a known one must be for a suggestion, from 0 to 1.
 _CLOSE_SPELLING = 0.83
+_ONE_LIST = "Give it once, with commas between its items"
+_SEVERAL_LOGOS = "For several pictures, list the faces, as in `faces=icon:skull=1,2..5,svg:a.svg=6`"
+# The options that someone may repeat in order to add to them, and what to do instead.
+_GIVEN_ONCE = {
+    **dict.fromkeys(("without", "weights", "pool", "loaded", "symbol_colours"), _ONE_LIST),
+    **dict.fromkeys(("logo", "logo_on"), _SEVERAL_LOGOS),
+    **dict.fromkeys(("pattern", "face_art", "compare", "die", "rolls"), "Give only one"),
+}
+
+
+class _Store(Action):
+    """Stores a flag's value. A later value replaces it, unless the user may have meant both."""
+
+    def __call__(self, _: Any, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = getattr(namespace, self.dest)
+        if self.dest in _GIVEN_ONCE and earlier not in (None, value):
+            problem = f"{flag} is given twice, as {quoted(earlier)} and {quoted(value)}"
+            raise BadInput(problem, _GIVEN_ONCE[self.dest], self.dest, code="conflict")
+        setattr(namespace, self.dest, value)
 
 
 class _Parser(ArgumentParser):
@@ -31,6 +50,10 @@ class _Parser(ArgumentParser):
         unknown = re.match(r"unrecognized arguments: (--[\w-]{1,40})", message)
         see_help = f"See '{self.prog} --help-all'"
         remedy = suggest(unknown[1], flags, see_help, _CLOSE_SPELLING) if unknown else see_help
+        for flag, action in self._option_string_actions.items():
+            # Such as --spindown, for --layout spindown.
+            if unknown and unknown[1][2:] in re.split("[{,}]", str(action.metavar)):
+                remedy = f"Write {flag} {unknown[1][2:]}"
         raise BadInput(message, remedy, code="bad-value")
 
 
@@ -38,6 +61,8 @@ def command_parser(name: str) -> ArgumentParser:
     """Return the parser of one command's arguments."""
     # A script that abbreviated a flag would break when a similar flag is added.
     parser = _Parser(f"dicegen {name}", None, COMMANDS[name], allow_abbrev=False)
+    parser.register("action", None, _Store)
+    parser.register("action", "store", _Store)
     parser.add_argument("--help-all", action="help", help="show every option")
     import_module(f"dicegen.cli.{name}").configure(parser)
     return parser
@@ -52,7 +77,8 @@ def execute(words: Sequence[str]) -> int:
     if name in SHORT_HELP and {"-h", "--help"} & set(words):
         write_out(short_help(name, parser))
         return 0
-    arguments = parser.parse_intermixed_args(_join_negatives(words[1:]))
+    words = [re.sub(r"^(--[a-z-]*colo)r", r"\1ur", word) for word in words[1:]]
+    arguments = parser.parse_intermixed_args(_join_negatives(words))
     return int(import_module(f"dicegen.cli.{name}").run(arguments))
 
 

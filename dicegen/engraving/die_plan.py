@@ -19,7 +19,7 @@ from dicegen.engraving.numbering_by_weight import (
 from dicegen.engraving.tactile import tactile_engraving
 from dicegen.model.errors import CannotBeMet, quoted
 from dicegen.model.faces import Face, Kind
-from dicegen.model.findings import Finding, info
+from dicegen.model.findings import Finding, Fix, info, warning
 from dicegen.model.limits import MAX_LENGTH_MM
 from dicegen.model.profiles import Profile
 from dicegen.model.settings import Settings
@@ -110,6 +110,9 @@ def plan_die(
     notes = [*choice.findings, *fairness_notes(solid, labels, fair), *numbering.findings]
     notes += [*engraving.findings, *chamfer_warning(solid, engraving.body)]
     notes += size_warning(solid, labels, engraving.size, across, choice.size is not None)
+    if settings.edge == "sharp" and settings.radius:
+        message = "`radius` changes nothing, as its edges are sharp"
+        notes.append(warning("idle-option", message, Fix.of(edge="round")))
     values = place_values(die.faces)
     highest = max(range(len(faces)), key=lambda landing: values[numbering.order[landing]] or 0)
     pockets = tuple(chain(*engraving.pockets))

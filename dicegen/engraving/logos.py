@@ -6,6 +6,8 @@ from pathlib import Path
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.face_syntax import parse_face
 from dicegen.model.faces import Face, Kind
+from dicegen.model.findings import Fix
+from dicegen.model.icon_names import is_icon
 from dicegen.model.numbers import parse_number
 from dicegen.model.style import Style
 from dicegen.probability.dice import DiceSet, Die
@@ -34,6 +36,11 @@ def _with_logo(die: Die, style: Style) -> Die:
     if style.logo is None:
         return die
     if isinstance(style.logo, Path):
+        if is_icon(name := str(style.logo)) and not style.logo.exists():
+            problem, remedy = f"there is no file {quoted(name)}", f"Write `logo=icon:{name}`"
+            raise BadInput(
+                problem, remedy, "logo", "unreadable-file", [Fix.of(logo=f"icon:{name}")]
+            )
         art = Face(Kind.ARTWORK, style.logo.stem, svg=style.logo)
     else:
         art = parse_face(style.logo)

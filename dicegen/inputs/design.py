@@ -84,7 +84,8 @@ class Design:
                     die_options.setdefault(name, {})[option] = own_value
             else:
                 _check_known(key)
-                options[key] = value
+                # A numpy array or number has no plain truth value, and is not JSON.
+                options[key] = value.tolist() if hasattr(value, "tolist") else value
         given = {name: _given(own) for name, own in die_options.items() if _given(own)}
         return Design(what, _given(options), given)
 
@@ -180,6 +181,9 @@ def _die_settings(value: Any) -> dict[tuple[str, str], Any]:
         earlier = settings.get((name.strip(), option))
         if earlier is not None and OPTIONS[option].repeatable and option in STYLE_OPTIONS:
             item = [*(earlier if isinstance(earlier, list) else [earlier]), item]
+        elif earlier not in (None, item) and option in ("faces", "logo", "logo_on"):
+            problem = f"`set` gives {key} twice, as {quoted(earlier)} and {quoted(item)}"
+            raise BadInput(problem, "Give it once", "set", code="conflict")
         settings[name.strip(), option] = item
     return settings
 

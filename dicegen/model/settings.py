@@ -1,7 +1,7 @@
 """Options resolved once: what the user said, with every default filled in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Never
 
 from dicegen.model.colours import contrasting_mark, die_colours, mix_colours
@@ -59,6 +59,10 @@ def resolve_settings(
 
     `body` is the colour that was chosen for the die within its set.
     """
+    if style.pattern == "none":
+        # It switches off the pattern of a design file or of the set, and its options too.
+        depth = style.pattern_depth if style.face_art else None
+        style = replace(style, pattern=None, pattern_scale=None, pattern_depth=depth)
     chosen, profile = style.profile, profile_for(style.profile)
     colour = body or die_colours(style)[0]
     process = chosen.get("base", "general") if isinstance(chosen, Mapping) else profile.name

@@ -111,7 +111,10 @@ def read_option(key: str, declared: Option, value: Any) -> Any:
 
 @dataclass(frozen=True)
 class NumberReader:
-    """Reads a number from `low` to `high`, which may be followed by its unit."""
+    """Reads a number from `low` to `high`, which may be followed by its unit.
+
+    A length may be in centimetres or inches too.
+    """
 
     low: float
     high: float
@@ -119,9 +122,14 @@ class NumberReader:
 
     def __call__(self, value: Any) -> float:
         remedy = f"Give a number from {self.low:g} to {self.high:g} {self.unit}".strip()
+        text, factor = str(value).strip().lower().removesuffix(self.unit), 1.0
+        if self.unit == "mm" and (found := re.fullmatch(r'(.*?)\s*(cm|in|inch|inches|")', text)):
+            text, factor = found[1], 10.0 if found[2] == "cm" else 25.4
         try:
-            result = float(str(value).strip().lower().removesuffix(self.unit))
+            result = float(text) if factor == 1 else round(float(text) * factor, 6)
         except ValueError:
+            if re.fullmatch(r"-?[0-9]+,[0-9]+\s*", text):
+                remedy = "Write decimals with a point, like 16.5"
             raise InvalidValue("it is not a number", remedy) from None
         if not isfinite(result) or not self.low <= result <= self.high:
             raise InvalidValue("it is out of range", remedy)

@@ -38,10 +38,10 @@ LEAST_PATTERN_SCALE, MOST_PATTERN_SCALE = 0.3, 8.0
 
 
 def _pattern(value: Any) -> Path | str:
-    """Return a built-in pattern's name, `icon:NAME`, or the path of a file."""
+    """Return a built-in pattern's name, `none`, `icon:NAME`, or the path of a file."""
     if not isinstance(value, str) or re.search(r"[:./\\]", value):
         return artwork_value(value)
-    if (word := name(value)) not in PATTERNS:
+    if (word := name(value)) not in (*PATTERNS, "none"):
         choices = f"Give an SVG, PNG or JPEG file, icon:NAME, or one of: {', '.join(PATTERNS)}"
         raise InvalidValue("there is no such pattern", suggest(word, PATTERNS, choices))
     return word
@@ -55,7 +55,7 @@ class PatternOptions(Generic[Unset]):
         _pattern,
         "PATTERN",
         "a shallow pattern round the marks: a name from 'dicegen list patterns', "
-        "or an SVG, PNG or JPEG file or icon:NAME to repeat",
+        "an SVG, PNG or JPEG file or icon:NAME to repeat, or none",
     )
     pattern_scale: float | Unset = option(
         NumberReader(LEAST_PATTERN_SCALE, MOST_PATTERN_SCALE),

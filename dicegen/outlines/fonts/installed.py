@@ -17,6 +17,8 @@ from dicegen.outlines.fonts.file_formats import MAX_FONT_MB
 _COLLECTIONS = (".ttc", ".otc")
 _ENDINGS = (".ttf", ".otf", ".woff", ".woff2", *_COLLECTIONS)
 # Entries of a font's table of names.
+# How alike an unknown name and a font's must be for a suggestion, from 0 to 1.
+_CLOSE_SPELLING = 0.8
 _FAMILY, _STYLE, _FULL_NAME, _WIDER_FAMILY = 1, 2, 4, 16
 
 
@@ -61,7 +63,9 @@ def font_file(font: Path) -> Path:
             return face.file
     names = {name.lower(): name for face in faces for name in face.names}
     names |= {name.lower(): name for name in DISPLAY_FONTS}
-    remedy = suggest(font.name, names, "Give an installed family's name, or a font file")
+    bundled_names = ", ".join(DISPLAY_FONTS)
+    otherwise = f"Give a font file, an installed family's name, or one of: {bundled_names}"
+    remedy = suggest(font.name, names, otherwise, _CLOSE_SPELLING)
     raise BadInput(
         f"there is no file {quoted(font)}, and no installed font {quoted(font.name)}",
         remedy,
