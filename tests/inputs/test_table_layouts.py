@@ -102,7 +102,7 @@ def test_each_result_has_the_chance_of_its_range(table, cuts, is_reversed):
         ("d6,Result / 03-Jan,a / 4-6,b", "A2.*date"),
         ("d6,Tulos / 1 asti 3,a / 4 asti 6,b", "A2.*no roll or range"),
         ("Roll,Move / 2-6,a / 7-12,b", "does not say which dice"),
-        ("2d6+Cool,Move / 6-,a / 7+,b", "does not say which dice"),
+        ("2d6+Cool,Move / 6-,a / 7+,b", "A1.*with no modifier"),
         ("d8,Result / 1,ab / 2,cd", "no result for 3"),
         ("d6,Result / 1-3, / 4-6,b", "B2.*is empty"),
     ],

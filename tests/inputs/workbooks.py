@@ -14,8 +14,11 @@ def write_zip(path, parts):
     return path
 
 
-def write_xlsx(path, sheets, shared=""):
-    """`sheets` has the XML of each sheet's rows, by name."""
+def write_xlsx(path, sheets, shared="", formats=(), around="{}"):
+    """`sheets` has the XML of each sheet's rows, by name, and `around` the rest of each sheet.
+
+    `formats` are the number formats of the styles from 1 up, each as its number or its code.
+    """
     numbered = list(enumerate(sheets, start=1))
     listed = "".join(f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>' for n, name in numbered)
     links = "".join(
@@ -29,8 +32,15 @@ def write_xlsx(path, sheets, shared=""):
         "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
         "xl/sharedStrings.xml": f"<sst>{shared}</sst>",
     }
+    codes = {164 + at: code for at, code in enumerate(formats) if isinstance(code, str)}
+    custom = "".join(f'<numFmt numFmtId="{n}" formatCode="{c}"/>' for n, c in codes.items())
+    ids = [0, *(164 + at if isinstance(code, str) else code for at, code in enumerate(formats))]
+    styles = "".join(f'<xf numFmtId="{n}"/>' for n in ids)
+    parts["xl/styles.xml"] = (
+        f"<styleSheet><numFmts>{custom}</numFmts><cellXfs>{styles}</cellXfs></styleSheet>"
+    )
     for n, name in numbered:
-        rows = f"<sheetData>{sheets[name]}</sheetData>"
+        rows = around.format(f"<sheetData>{sheets[name]}</sheetData>")
         parts[f"xl/worksheets/s{n}.xml"] = f"<worksheet>{rows}</worksheet>"
     return write_zip(path, parts)
 

@@ -8,11 +8,20 @@ from fractions import Fraction
 from dicegen.inputs.tables.cells import Cell, number_text, unguarded
 from dicegen.model.numbers import parse_number
 
-_OUTCOME = r"(?:outcome|result|value|roll|face|label|sum|total|event)s?"
+_OUTCOME = r"(?:outcome|result|(?:face)?value|roll|face|label|sum|total|event)s?"
 _WEIGHT = r"(?:count|percent|percentage|prob|freq)s?|odds|ways|p"
 # These head weights even among other words, as in "Drop chance".
 _PLAINLY_WEIGHT = r"(?i)\b(?:weight(?:s|ing)?|chances?|probabili\w+|frequenc\w+|likelihood)\b|%"
-_TOTAL = r"(?:grand|sub)?(?:totals?|sums?|summe|gesamt|totale|totaal)"
+_SIDES = r"(?:numberof|noof)?(?:faces|sides)"
+_TOTAL = (
+    r"(?:grand|sub)?(?:totals?|sums?|summe|gesamt|totale|totaal)"
+    rf"(?:of)?(?:{_SIDES}|counts?|weights?|chances?)?|{_SIDES}(?:in)?total"
+)
+_QUANTITY = (
+    rf"qty|quantity|copies|amount|times|rolls|{_SIDES}|anzahl|häufigkeit"
+    r"|quantité|fréquence|cantidad|frecuencia|quantità|quantidade|aantal|antal|ilość|количество"
+)
+_SIDE = r"side|face|seite|cara|faccia|zijde"
 _FACE_SYNTAX = r"(?i)blank|reroll|.*[=:]\S.*|.*\w\.\.\w.*|.*[0-9]\.\..*"
 _PLAINLY_FACE = (
     r"(?i)blank|reroll|(?:svg|png|icon|pips|text):.*|[0-9]+:[0-9]+|.+\*[0-9]+|\w+\.\.\w+"
@@ -47,6 +56,39 @@ def heads_outcomes(cell: Cell) -> bool:
 def heads_totals(cell: Cell) -> bool:
     """Return whether the cell is a heading such as `total`."""
     return bool(re.fullmatch(_TOTAL, heading_key(cell)))
+
+
+def heads_summary(cell: Cell) -> bool:
+    """Return whether the cell is a heading such as `total` or `average`."""
+    return heads_totals(cell) or heading_key(cell) in ("mean", "average", "avg")
+
+
+def heads_quantities(cell: Cell) -> bool:
+    """Return whether the cell is a heading such as `qty` or `number of faces`."""
+    return bool(re.fullmatch(_QUANTITY, heading_key(cell)))
+
+
+def heads_sides(cell: Cell) -> bool:
+    """Return whether the cell is a heading such as `side`, `face no.` or `Face 1`."""
+    pattern = rf"(?:die|dice)?(?:{_SIDE})(?:no|nr|num|number|value|index|id|[0-9]+)?"
+    return bool(re.fullmatch(pattern, heading_key(cell)))
+
+
+def heads_rolls(cell: Cell) -> bool:
+    """Return whether the cell is a heading such as `roll`."""
+    pattern = r"(?:die|dice|d[0-9]+)?roll(?:ed)?|wurf|jet|tirada|tiro|worp|rzut|бросок"
+    return bool(re.fullmatch(pattern, heading_key(cell)))
+
+
+def heads_dice(cell: Cell) -> bool:
+    """Return whether the cell is a heading for the names of dice, such as `die`."""
+    return bool(re.fullmatch(r"(?:die|dice)(?:name|type|colou?r)?", heading_key(cell)))
+
+
+def describes_die(cell: Cell) -> bool:
+    """Return whether the cell heads a fact about a whole die, such as its total or its colour."""
+    is_remark = re.fullmatch(r"colou?r|count|size|type|notes?|description", heading_key(cell))
+    return heads_summary(cell) or heads_quantities(cell) or bool(is_remark)
 
 
 def heads_weights(cell: Cell) -> bool:

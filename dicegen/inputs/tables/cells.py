@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from dicegen.model.errors import BadInput, quoted
@@ -41,11 +41,18 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
 class Cell(NamedTuple):
-    """The text of one cell, with its row counted from 1 and its column from 0."""
+    """The text of one cell, with its row counted from 1 and its column from 0.
+
+    In a workbook, a merged cell has a `height` and a `width`, and a number `is_formatted` if the
+    sheet shows it otherwise, as 5% for 0.05.
+    """
 
     row: int
     column: int
     text: str
+    height: int = 1
+    width: int = 1
+    is_formatted: bool = False
 
     @property
     def name(self) -> str:
@@ -119,6 +126,27 @@ def filled_rows(sheet: Iterable[Iterable[str]]) -> list[Row]:
                 raise cell.refusal("it is too long", "Look for a quote that is not closed")
         rows += [cells] if cells else []
     return rows
+
+
+def unmerged(rows: Sequence[Row], headings: Row) -> list[Row]:
+    """Return the rows below the headings, with a merged cell in each place that it covers."""
+    used = {cell.column for row in (headings, *rows) for cell in row}
+    filled: dict[int, Row] = {}
+    # A merged cell may still hold the old values of the cells that it covers.
+    covered: set[tuple[int, int]] = set()
+    for row in rows:
+        for cell in (cell for cell in row if (cell.row, cell.column) not in covered):
+            columns = used.intersection(range(cell.column, cell.column + cell.width))
+            if len(row) == 1 and len(columns) == len(used) > 1:
+                raise cell.refusal(
+                    "it is merged across the table, so it may be a heading or several faces",
+                    "Delete it, or unmerge it and fill in each cell",
+                )
+            for at, column in product(range(cell.row, cell.row + cell.height), columns):
+                copy = cell._replace(row=at, column=column, height=1, width=1)
+                filled.setdefault(at, []).append(copy)
+                covered |= {(at, column)} - {(cell.row, cell.column)}
+    return [sorted(filled[at], key=lambda cell: cell.column) for at in sorted(filled)]
 
 
 def _markdown_rows(text: str, rules: Sequence[re.Match[str]]) -> Iterator[list[str]]:

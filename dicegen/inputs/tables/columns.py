@@ -9,21 +9,23 @@ from dicegen.inputs.tables.cell_kinds import (
     are_faces,
     heading_key,
     heading_roll,
+    heads_dice,
     heads_outcomes,
-    heads_totals,
+    heads_rolls,
+    heads_sides,
+    heads_summary,
     heads_weights,
     is_number,
     is_numeric,
     is_word,
     number_in,
 )
-from dicegen.inputs.tables.cells import Cell, Row
+from dicegen.inputs.tables.cells import Cell, Row, unmerged
 from dicegen.model.errors import BadInput, quoted
 
 _MOST_TITLE_ROWS = 20
-_AVERAGE = r"mean|average|avg"
 _REMARKS = r"(?:note|remark|comment|description)s?"
-_ROW_NUMBERS = r"|no|nr|index|row|(?:side|face)(?:no|number)?|seite|cara|faccia|zijde|unnamed0"
+_ROW_NUMBERS = r"|no|nr|index|row|id|sides|faces|unnamed0"
 _DIE_NAME = r"(?i)(?:d[0-9]+|die|dice|faces?)\b.*"
 
 
@@ -41,13 +43,15 @@ class Column(NamedTuple):
 class Grid(NamedTuple):
     """A table's columns, the rows below its headings, and a note for each thing left out.
 
-    `strays` are the cells that have no heading, in a table that has headings.
+    `strays` are the cells that have no heading, in a table that has headings. `numbers` are the
+    cells of a column that only numbered the rows.
     """
 
     columns: list[Column]
     body: list[Row]
     notes: list[str]
     strays: list[Cell]
+    numbers: list[Cell]
 
     @property
     def has_headings(self) -> bool:
@@ -63,9 +67,14 @@ class Grid(NamedTuple):
     def without_row_numbers(self) -> "Grid":
         """Return the grid without a first column that is headed like `#` and counts the rows."""
         first, *others = self.columns
-        is_headed = first.header.text and re.fullmatch(_ROW_NUMBERS, heading_key(first.header))
-        is_numbering = is_headed and _counts_rows(first.cells, self.body)
-        return self.without([first]) if others and is_numbering else self
+        header, numbers = first.header, row_numbers(first.cells, self.body)
+        is_headed = heads_sides(header) or bool(re.fullmatch(_ROW_NUMBERS, heading_key(header)))
+        # Beside one column of results, `roll` heads a roll table.
+        if heads_rolls(header) and len(others) > 1:
+            is_headed = not any(heads_outcomes(column.header) for column in others)
+        if others and header.text and numbers and (is_headed or heads_sides(numbers[0])):
+            return self.without([first])._replace(numbers=numbers)
+        return self
 
     def check_no_strays(self) -> None:
         """Refuse a cell that has no heading."""
@@ -101,55 +110,77 @@ def find_columns(rows: Sequence[Row]) -> Grid:
         body = [header, *body]
         used = sorted({cell.column for row in body for cell in row})
         header = [Cell(header[0].row - 1, column, "") for column in used]
-    while not any(map(heads_weights, header)) and len(body) > 2 and _is_totals(body[-1], body[:-1]):
-        notes.append(f"The row {quoted(body.pop()[0].text)} was left out.")
     _check_footer(body)
+    body = unmerged(body, header)
+    while not any(map(heads_weights, header)) and len(body) > 2 and is_totals(body[-1], body[:-1]):
+        notes.append(f"The row {quoted(body.pop()[0].text)} was left out.")
     by_column: dict[int, list[Cell]] = {cell.column: [] for cell in header}
     for row in body:
         for cell in row:
             by_column.setdefault(cell.column, []).append(cell)
     columns = [Column(cell, by_column.pop(cell.column)) for cell in header]
-    strays = [
-        cell
-        for column, cells in by_column.items()
-        if column > header[0].column or not _counts_rows(cells, body)
-        for cell in cells
-    ]
+    left = min(by_column, default=header[0].column)
+    numbers = row_numbers(by_column[left], body) if left < header[0].column else []
+    if any(map(heads_weights, header)) and len(header) == 1:
+        numbers = []
+    strays = [cell for at, cells in by_column.items() if at > left or not numbers for cell in cells]
+    # An index from 0 with no heading was added by a program, and says nothing about faces.
+    numbers = [] if len(numbers) == len(body) > 0 and numbers[0].text == "0" else numbers
     remarks = [
         column for column in columns[1:] if re.fullmatch(_REMARKS, heading_key(column.header))
     ]
     # In a roll table, a column of descriptions may be the results themselves.
     if len(columns) == 2 and heading_roll(header[0]) and columns[0].has_rows_of(columns[1]):
         remarks = [column for column in remarks if "description" not in heading_key(column.header)]
-    return Grid(columns, body, notes + _skipped_row_notes(body), strays).without(remarks)
+    return Grid(columns, body, notes + _skipped_row_notes(body), strays, numbers).without(remarks)
 
 
 def transposed(rows: Sequence[Row]) -> list[Row]:
     """Return a table that runs across the sheet as one that runs down it."""
     columns: dict[int, Row] = {}
     for cell in (cell for row in rows for cell in row):
-        columns.setdefault(cell.column, []).append(Cell(cell.column + 1, cell.row - 1, cell.text))
+        turned = cell._replace(
+            row=cell.column + 1, column=cell.row - 1, height=cell.width, width=cell.height
+        )
+        columns.setdefault(cell.column, []).append(turned)
     return [columns[at] for at in sorted(columns)]
 
 
-def _heads_summary(cell: Cell) -> bool:
-    return heads_totals(cell) or bool(re.fullmatch(_AVERAGE, heading_key(cell)))
+def row_numbers(cells: Sequence[Cell], body: Sequence[Row]) -> list[Cell]:
+    """Return the cells of a column that count the rows, as `1`, `2` or `Face 1`, `Face 2` do.
+
+    Rows with no number, such as one of totals, may follow three or more that have one.
+    """
+    if not cells or not (first := re.fullmatch(r"([^\d+−-]*)([01])(\.?)", cells[0].text)):
+        return []
+    if first[1].strip("# ") and not heads_sides(cells[0]):
+        return []
+    count = 0
+    for at, (cell, row) in enumerate(zip(cells, body, strict=False), start=int(first[2])):
+        if cell.row != row[0].row or cell.text != f"{first[1]}{at}{first[3]}":
+            break
+        count += 1
+    after = cells[count : count + 1]
+    is_ended = count > 2 and all(not is_numeric(c) or sums_up(c, body[:count]) for c in after)
+    return list(cells[:count]) if count == len(body) or is_ended else []
 
 
-def _is_totals(row: Row, above: Sequence[Row]) -> bool:
+def sums_up(cell: Cell, above: Sequence[Row]) -> bool:
+    """Return whether a cell holds the sum or the mean of its column in the rows above."""
+    rows = (row for row in above if not heads_summary(row[0]))
+    column = [number_in(c) or 0 for row in rows for c in row if c.column == cell.column]
+    total, shown = float(sum(column)), float(number_in(cell) or 0)
+    is_near = abs(shown - total) <= 1e-9 or abs(shown * len(column) - total) <= len(column) / 20
+    return is_number(cell) and is_near
+
+
+def is_totals(row: Row, above: Sequence[Row]) -> bool:
     """Return whether a row is headed as totals or means. Its numbers must then be right."""
     first, *others = row
-    if not others or not _heads_summary(first) or not all(map(is_number, others)):
+    if not others or not heads_summary(first) or not all(map(is_number, others)):
         return False
     for cell in others:
-        column = [
-            number_in(c) or 0
-            for r in above
-            for c in r
-            if c.column == cell.column and not _heads_summary(r[0])
-        ]
-        total, shown = float(sum(column)), float(number_in(cell) or 0)
-        if abs(shown - total) > 1e-9 and abs(shown * len(column) - total) > len(column) / 20:
+        if not sums_up(cell, above):
             raise first.refusal(
                 f"it looks like a row of totals, but {cell.text} is not the sum of its column",
                 "Delete the row, or write text: before the word if it is a face",
@@ -169,6 +200,8 @@ def _header_index(rows: Sequence[Row]) -> int:
         is_above_rolls = any(heading_roll(cell) and cell.column in numbered for cell in row)
         if len(row) > 1 and is_above_rolls and all(map(is_word, row)):
             return at
+        if all(map(is_word, row)) and _has_empty_corner(row, rows[at + 1 :]):
+            return at
         if len(row) < 2 or not any(map(heads_weights, row)):
             continue
         is_above_weights = any(map(is_number, below)) and not any(map(is_number, row))
@@ -182,7 +215,10 @@ def _header_index(rows: Sequence[Row]) -> int:
         widest = len(rows[words - 1])
     first, *rivals = [at for at in range(words) if len(rows[at]) == widest] or [0]
     for at in rivals:
-        is_apart = _follows_empty_row(rows, at)
+        # Such a row, some way below one like it, starts a second block of dice.
+        if at > first + 2 and all(re.fullmatch(_DIE_NAME, cell.text) for cell in rows[first]):
+            break
+        is_apart = follows_empty_row(rows, at)
         is_last = at == words - 1 and words < len(rows)
         is_named = all(re.fullmatch(_DIE_NAME, cell.text) for cell in rows[at])
         if is_apart + is_last + is_named >= 2:
@@ -195,7 +231,19 @@ def _header_index(rows: Sequence[Row]) -> int:
     return first
 
 
-def _follows_empty_row(rows: Sequence[Row], at: int) -> bool:
+def _has_empty_corner(row: Row, below: Sequence[Row]) -> bool:
+    """Return whether a row has a heading for each column but a first one, which labels the rows."""
+    if not below or [cell.column for cell in below[0][1:]] != [cell.column for cell in row]:
+        return False
+    label = below[0][0]
+    if row_numbers([cells[0] for cells in below], below):
+        return True
+    kinds = (heads_sides, heads_outcomes, heads_dice, heading_roll, heads_rolls)
+    is_heading = re.fullmatch(_ROW_NUMBERS, heading_key(label)) or any(k(label) for k in kinds)
+    return len(row) > 1 and not is_heading
+
+
+def follows_empty_row(rows: Sequence[Row], at: int) -> bool:
     """Return whether an empty row is above this one, unless one is above every row."""
     spaced = (below[0].row > above[0].row + 1 for above, below in pairwise(rows))
     return rows[at][0].row > rows[at - 1][0].row + 1 and not all(spaced)
@@ -209,7 +257,7 @@ def _check_footer(body: Sequence[Row]) -> None:
             continue
         is_prose = first.text.count(" ") > 1 and all(" " not in row[0].text for row in body[:at])
         if is_prose or (
-            _follows_empty_row(body, at) and all(is_number(row[0]) for row in body[:at])
+            follows_empty_row(body, at) and all(is_number(row[0]) for row in body[:at])
         ):
             raise first.refusal(
                 "at the foot of the table, this may be a note or a face",
@@ -217,15 +265,10 @@ def _check_footer(body: Sequence[Row]) -> None:
             )
 
 
-def _counts_rows(cells: Sequence[Cell], body: Sequence[Row]) -> bool:
-    texts = [cell.text for cell in cells]
-    return any(texts == [str(first + at) for at in range(len(body))] for first in (0, 1))
-
-
 def _skipped_row_notes(body: Sequence[Row]) -> list[str]:
     """Return a note if an empty row, where one column runs on alone, may be a blank face."""
     gaps = (at for at in range(1, len(body)) if body[at][0].row > body[at - 1][0].row + 1)
     at = next((at for at in gaps if len(body[at]) == 1), 0)
-    if not at or not _follows_empty_row(body, at):
+    if not at or not follows_empty_row(body, at):
         return []
     return [f"Row {body[at][0].row - 1} is empty and was skipped. Write blank for a blank face."]

@@ -9,7 +9,11 @@ from dicegen.inputs.tables.cell_kinds import (
     has_word_die,
     heading_key,
     heading_roll,
+    heads_dice,
     heads_outcomes,
+    heads_quantities,
+    heads_rolls,
+    heads_sides,
     heads_weights,
     is_default_die_name,
     is_number,
@@ -18,9 +22,10 @@ from dicegen.inputs.tables.cell_kinds import (
     number_in,
 )
 from dicegen.inputs.tables.cells import Cell, unguarded
-from dicegen.inputs.tables.columns import Column, Grid, find_columns
+from dicegen.inputs.tables.columns import Column, Grid, find_columns, row_numbers
 from dicegen.inputs.tables.dice_tables import (
     are_numbered_headings,
+    numbered_among,
     packed_faces,
     read_columns,
     read_rows,
@@ -33,7 +38,12 @@ from dicegen.inputs.tables.roll_tables import (
     read_roll_table,
 )
 from dicegen.inputs.tables.table import Table
-from dicegen.inputs.tables.weight_tables import read_weights
+from dicegen.inputs.tables.unread_layouts import (
+    check_columns_are_dice,
+    check_first_column_is_a_die,
+    check_no_die_is_repeated,
+)
+from dicegen.inputs.tables.weight_tables import FACE_COUNTS, read_weights
 from dicegen.model.colour_names import colour_in_name
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.face_syntax import names_picture
@@ -56,11 +66,6 @@ LAYOUTS = {
     "weights": Layout(read_weights, "results with their weights"),
     "roll-table": Layout(read_roll_table, "a roll table"),
 }
-_QUANTITY_HEADING = re.compile(
-    r"qty|quantity|copies|amount|times|rolls|(?:numberof|noof)?(?:faces|sides)|anzahl|häufigkeit"
-    r"|quantité|fréquence|cantidad|frecuencia|quantità|quantidade|aantal|antal|ilość|количество"
-)
-_ROLL_HEADING = re.compile(r"(?:die|dice)?roll|wurf|jet|tirada|tiro|worp|rzut|бросок")
 _PICTURE_HEADING = re.compile(r"(?:symbol|icon|picture)s?")
 
 
@@ -69,34 +74,42 @@ def read_table(table: Table, layout: str | None) -> DiceSet | Target:
     if layout:
         return LAYOUTS[layout].read(table)
     grid = find_columns(table.rows)
+    check_no_die_is_repeated(grid)
     if layout := _settled_layout(grid):
         return LAYOUTS[layout].read(table)
     regrouped = with_range_column(table.rows)
     if regrouped and _settled_layout(find_columns(regrouped)) == "roll-table":
         return read_roll_table(table)
     grid = grid.without_row_numbers()
+    if grid.numbers or not _looks_saved(grid):
+        check_columns_are_dice(grid)
     first_row_doubt = _doubt_about_first_row(grid)
     doubt = first_row_doubt or _doubt_about_columns(grid)
     if doubt is None and not regrouped:
         _check_first_word_is_a_name(table, grid)
+        check_first_column_is_a_die(grid)
         return read_columns(table)
-    fixes, faults = _layout_fixes(table)
+    fixes, meanings, faults = _layout_fixes(table)
     if regrouped and "roll-table" in fixes:
         first_row_doubt = doubt = grid.body[-1][0], "the rows seem to be those of a roll table"
     if doubt is None or (not first_row_doubt and _is_saved_set(grid)):
         return read_columns(table)
+    if _has_face_headings(grid):
+        if "rows" in faults:
+            raise faults["rows"]
+        fixes.pop("weights", None)
     if not first_row_doubt and not _has_row_names(grid):
         fixes.pop("rows", None)
     # A saved set of several dice may begin with a plain d6, which heads no roll table.
     shows_ranges = bool(regrouped) or any(map(has_ranges, grid.columns))
-    if len(grid.columns) > 2 and _looks_saved(grid) and not shows_ranges:
+    if len(grid.columns) > 2 and _looks_saved(grid) and not (shows_ranges or _may_be_rolls(grid)):
         fixes.pop("roll-table", None)
     if not fixes and shows_ranges and len(grid.columns) == 2:
         raise faults["roll-table"]
     if not fixes or (list(fixes) == ["columns"] and not first_row_doubt and _names_dice(grid)):
         return read_columns(table)
     cell, cause = doubt
-    choices = ", or ".join(f"`read_as={name}` for {LAYOUTS[name].meaning}" for name in fixes)
+    choices = ", or ".join(f"`read_as={name}` for {meanings[name]}" for name in fixes)
     remedy = f"Add {choices}"
     has_rolls = shows_ranges or any(heading_roll(column.header) for column in grid.columns)
     if has_rolls and len(grid.columns) == 2 and (fault := faults.get("roll-table")):
@@ -138,21 +151,25 @@ def _doubt_about_first_row(grid: Grid) -> tuple[Cell, str] | None:
             return cell, "the first row repeats this name"
         if cell.text in faces and not _looks_saved(grid):
             return cell, "this name is a face too"
-    for counted in (headings, headings[1:]):
-        is_faces = are_numbered_headings(counted) and heading_key(counted[0]) in ("face1", "side1")
-        if is_faces or (
-            counted is not headings and _has_row_names(grid) and are_numbered_headings(counted)
-        ):
-            return counted[0], "the headings number the faces, as if each row were a die"
+    if _has_face_headings(grid) or (_has_row_names(grid) and are_numbered_headings(headings[1:])):
+        cause = "the headings number the faces, as if each row were a die"
+        return (numbered_among(headings) or headings)[0], cause
     others = {cell.text for column in grid.columns[1:] for cell in column.cells}
     # A few symbols that fill long rows, each of which starts with a word of its own.
     is_wide = len(headings) > 4 and others.isdisjoint(cell.text for cell in grid.columns[0].cells)
-    if len(headings) > 1 and heading_key(headings[0]) in ("die", "dice") and not _looks_saved(grid):
+    if len(headings) > 1 and heads_dice(headings[0]) and not _looks_saved(grid):
         if all(map(is_word, grid.columns[0].cells)):
             return headings[0], "its column seems to name dice, not to list faces"
     elif is_wide and _has_row_names(grid) and len(others) < len(headings) > len(grid.body):
         return headings[0], "its column may name a die in each row"
     return None
+
+
+def _has_face_headings(grid: Grid) -> bool:
+    """Return whether the first row plainly numbers the faces of a die in each row."""
+    first_row = [column.header for column in grid.columns] if grid.has_headings else grid.body[0]
+    numbered = numbered_among(first_row)
+    return bool(numbered) and (heads_sides(numbered[0]) or heads_dice(first_row[0]))
 
 
 def _check_first_word_is_a_name(table: Table, grid: Grid) -> None:
@@ -218,9 +235,16 @@ def _doubt_about_columns(grid: Grid) -> tuple[Cell, str] | None:
     if last.cells and all(chance_in_words(cell.text) for cell in last.cells):
         return last.header, "its column may hold chances rather than faces"
     for column in numbers:
-        if _ROLL_HEADING.fullmatch(heading_key(column.header)):
+        if heads_rolls(column.header) or _may_be_rolls(grid):
             return column.header, "its numbers may be the rolls of a roll table"
     return None
+
+
+def _may_be_rolls(grid: Grid) -> bool:
+    """Return whether the first column counts the rows under a heading such as `number`."""
+    header, cells = grid.columns[0]
+    is_vague = heads_outcomes(header) or heading_key(header) in ("number", "num", "position")
+    return is_vague and len(grid.columns) > 2 and bool(row_numbers(cells, grid.body))
 
 
 def _is_words(column: Column) -> bool:
@@ -238,7 +262,7 @@ def _may_be_weights(column: Column) -> bool:
     if all(cell.text.endswith("%") for cell in column.cells):
         return abs(total - 100) < 1
     is_one_whole = abs(total - 1) < 0.01 and all(0 < number < 1 for number in numbers)
-    return is_one_whole or bool(_QUANTITY_HEADING.fullmatch(heading_key(column.header)))
+    return is_one_whole or heads_quantities(column.header)
 
 
 def _looks_saved(grid: Grid) -> bool:
@@ -255,9 +279,11 @@ def _is_saved_set(grid: Grid) -> bool:
         return False
     if all(_heads_named_die(column.header) for column in grid.columns):
         return True
-    telling = (_QUANTITY_HEADING, _ROLL_HEADING, _PICTURE_HEADING)
+    telling = (heads_outcomes, heads_quantities, heads_rolls)
     for header, _ in grid.columns:
-        if heads_outcomes(header) or any(p.fullmatch(heading_key(header)) for p in telling):
+        if any(heads(header) for heads in telling) or _PICTURE_HEADING.fullmatch(
+            heading_key(header)
+        ):
             return False
     words = [cell.text for column in filter(_is_words, grid.columns) for cell in column.cells]
     is_drawn = all(names_picture(text) or text in ("blank", "reroll") for text in words)
@@ -276,17 +302,19 @@ def _names_dice(grid: Grid) -> bool:
     return is_named or (_looks_saved(grid) and not any(map(has_ranges, grid.columns)))
 
 
-def _layout_fixes(table: Table) -> tuple[dict[str, Fix], dict[str, BadInput]]:
-    """Return a fix for each layout that can read the table, and the refusal of each other one."""
-    fixes, faults = {}, {}
+def _layout_fixes(table: Table) -> tuple[dict[str, Fix], dict[str, str], dict[str, BadInput]]:
+    """Return a fix and a description for each layout that reads the table, and the refusals."""
+    fixes, meanings, faults = {}, {}, {}
     for name, layout in LAYOUTS.items():
         try:
-            label = f"Read it as {layout.meaning}: {_summary(layout.read(table))}"
+            design = layout.read(table)
         except BadInput as fault:
             faults[name] = fault
         else:
-            fixes[name] = Fix(label, {"read_as": name})
-    return fixes, faults
+            is_counts = name == "weights" and isinstance(design, DiceSet)
+            meanings[name] = FACE_COUNTS if is_counts else layout.meaning
+            fixes[name] = Fix(f"Read it as {meanings[name]}: {_summary(design)}", {"read_as": name})
+    return fixes, meanings, faults
 
 
 def _summary(design: DiceSet | Target) -> str:

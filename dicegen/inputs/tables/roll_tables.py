@@ -34,6 +34,11 @@ from dicegen.solver.target import Target
 _EXPLANATIONS = r"(?:effect|detail|meaning|rule|page)s?"
 # Unlike `Attack d6`, which is more likely the name of a die.
 _PLAIN_ROLL_HEADING = r"(?i)(?:\W|roll|die|dice|result)*[0-9]*\w[0-9%]+(?:\W|roll|result)*"
+# Such as `2d6+1`, `d8 + d12` or `4d6 drop lowest`.
+_MODIFIED_ROLL = (
+    r"(?i)(?<![^\W\d])d[0-9]+"
+    r"(?: ?[+*×] ?\w| ?[-−–x] ?d?[0-9]|k[hl]|.*\b(?:keep|drop) (?:the )?(?:high|low))"
+)
 _TWO_NUMBERS = r"\d+[^\d+*]{1,12}\d+"
 # Two or three cubes that are read as digits.
 _DIGIT_ROLLS = {66: 2, 666: 3}
@@ -156,6 +161,12 @@ def _stacked(grid: Grid) -> Grid:
 
 def _roll_of(ranges: Column) -> tuple[str, dict[int, int]]:
     """Return the roll that a column of ranges is for, and the ways to roll each of its numbers."""
+    if re.search(_MODIFIED_ROLL, ranges.header.text[:100]):
+        raise ranges.header.refusal(
+            "a roll table can only be for like dice that are added, with no modifier",
+            "Head the column like 2d6 and give the ranges of that roll alone, "
+            "or give each result's chance in a column headed weight",
+        )
     ends = [end for c in ranges.cells for span in roll_spans(c) for end in span if end is not None]
     dice, sides = heading_roll(ranges.header) or (1, _unnamed_sides(ranges, ends))
     if not 1 <= dice <= _MOST_DICE or not 1 <= dice * sides <= MAX_SIDES:

@@ -31,6 +31,11 @@ class Table(NamedTuple):
 
     def values(self, cells: Sequence[Cell]) -> list[str]:
         """Return the cells of one die as they would be typed on the command line."""
+        if formatted := next((cell for cell in cells if cell.is_formatted), None):
+            raise formatted.refusal(
+                "its number format shows it otherwise, so it is unclear what to engrave",
+                "Save the sheet as CSV to engrave what it shows, or clear the format",
+            )
         return with_times_as_text([cell_value(cell, self.delimiter) for cell in cells])
 
     def faces(self, cells: Sequence[Cell]) -> list[Face]:

@@ -83,17 +83,17 @@ class _SizeMeter:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._elements += 1
-        if self._elements > MAX_ELEMENTS or _count(attributes, "uniqueCount") > MAX_ELEMENTS:
+        if self._elements > MAX_ELEMENTS or count_in(attributes, "uniqueCount") > MAX_ELEMENTS:
             raise _too_large(f"has over {MAX_ELEMENTS:,} cells and other elements")
         match tag.rpartition(":")[2]:
             case "table":
                 self._start_sheet()
             case "row" | "table-row":
-                self._row_copies = _count(attributes, "table:number-rows-repeated")
+                self._row_copies = count_in(attributes, "table:number-rows-repeated")
                 self._row, self._column = self._row + self._row_copies, 0
                 self._move_to(attributes.get("r", ""))
             case "c" | "table-cell" | "covered-table-cell":
-                self._cell_copies = _count(attributes, "table:number-columns-repeated")
+                self._cell_copies = count_in(attributes, "table:number-columns-repeated")
                 self._column += self._cell_copies
                 self._move_to(attributes.get("r", ""))
                 self._is_filled = any(key.startswith("office:") for key in attributes)
@@ -102,15 +102,12 @@ class _SizeMeter:
             case "si":
                 self._length = 0
             case "s":
-                self._length += _count(attributes, "text:c")
+                self._length += count_in(attributes, "text:c")
             case "v" | "is" | "p":
                 self._is_filled = True
 
     def _move_to(self, reference: str) -> None:
-        if found := re.fullmatch(_REFERENCE, reference):
-            letters = enumerate(reversed(found[1].upper()))
-            self._column = sum((ord(c) - 64) * 26**at for at, c in letters) or self._column
-            self._row = int(found[2] or self._row)
+        self._row, self._column = cell_place(reference, self._row, self._column)
 
     def _text(self, text: str) -> None:
         is_index = self._is_shared and text.strip().isdecimal() and len(text) < 20
@@ -140,6 +137,15 @@ class _SizeMeter:
         raise damaged_workbook("it declares XML entities")
 
 
-def _count(attributes: dict[str, str], key: str) -> int:
+def cell_place(reference: str, row: int, column: int) -> tuple[int, int]:
+    """Return the row and column of a reference such as B4, or those given where it has none."""
+    if not (found := re.fullmatch(_REFERENCE, reference)):
+        return row, column
+    letters = enumerate(reversed(found[1].upper()))
+    return int(found[2] or row), sum((ord(c) - 64) * 26**at for at, c in letters) or column
+
+
+def count_in(attributes: dict[str, str], key: str) -> int:
+    """Return the whole number in an attribute, or 1 if it has none."""
     written = attributes.get(key, "").strip().removeprefix("+")
     return int(written[:20]) if written.isdecimal() else 1

@@ -8,13 +8,15 @@ from fractions import Fraction
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from dicegen.inputs.tables.cells import Row, filled_rows
+from dicegen.inputs.tables.cells import MAX_CELLS, MAX_COLUMNS, Cell, Row, filled_rows
 from dicegen.model.errors import BadInput, quoted, suggest
 from dicegen.model.findings import Fix
 from dicegen.model.numbers import join_with_and
 
 if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
+
+    from dicegen.inputs.tables.workbook_display import Display
 
 WORKBOOK_ENDINGS = (".xlsx", ".ods")
 MAX_WORKBOOK_BYTES = 20_000_000
@@ -28,8 +30,11 @@ def workbook_rows(content: bytes, sheet: str | None) -> list[Row]:
 
     With no `sheet`, the workbook must have only one that is visible and not empty.
     """
+    from xml.etree.ElementTree import ParseError
+
     from python_calamine import CalamineError, CalamineWorkbook, CellError
 
+    from dicegen.inputs.tables.workbook_display import cell_displays
     from dicegen.inputs.tables.workbook_limits import check_workbook_size, damaged_workbook
 
     check_workbook_size(content)
@@ -38,12 +43,39 @@ def workbook_rows(content: bytes, sheet: str | None) -> list[Row]:
             name = _named_sheet(workbook, sheet) if sheet else _only_sheet(workbook)
             chosen = workbook.get_sheet_by_name(name, load_merged_cells=False)
             values = chosen.to_python(skip_empty_area=False, preserve_errors=True)
-    except CalamineError as error:
+        displays = cell_displays(content, name)
+    except (CalamineError, ParseError) as error:
         raise damaged_workbook(error) from None
-    return filled_rows(
+    rows = filled_rows(
         (cell.value if isinstance(cell, CellError) else _cell_text(cell) for cell in row)
         for row in values
     )
+    for place, display in displays.items():
+        if display.lacks_value:
+            raise Cell(*place, "").refusal(
+                "has a formula with no saved value",
+                "Open the workbook in a spreadsheet program, and save it again",
+            )
+    for row in rows:
+        for at, cell in enumerate(row):
+            if shown := displays.get((cell.row, cell.column)):
+                row[at] = _as_displayed(cell, values[cell.row - 1][cell.column], shown)
+    if sum(cell.height * cell.width for row in rows for cell in row) > MAX_CELLS:
+        problem = f"with those that are merged, there are over {MAX_CELLS:,} cells"
+        raise BadInput(problem, "Merge fewer", code="over-limit")
+    return rows
+
+
+def _as_displayed(cell: Cell, value: object, display: Display) -> Cell:
+    """Return a cell with its size and whether a format alters it. A hidden cell is refused."""
+    if display.is_hidden:
+        raise cell.refusal(
+            "its row or column is hidden, so it may not be meant to count",
+            "Unhide it if it counts, or else delete it",
+        )
+    is_formatted = type(value) in (int, float) and display.alters(cell.text)
+    height, width = max(1, display.height), max(1, min(display.width, MAX_COLUMNS))
+    return cell._replace(height=height, width=width, is_formatted=is_formatted)
 
 
 def _named_sheet(workbook: CalamineWorkbook, wanted: str) -> str:

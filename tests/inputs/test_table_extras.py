@@ -1,0 +1,132 @@
+"""Face numbers, totals, further headings and the other cells of a table that are not faces."""
+
+from fractions import Fraction
+
+import pytest
+
+import dicegen
+from dicegen import BadInput
+from dicegen.model.face_syntax import write_faces
+
+NUMBERS = {"Red": "0,1,5", "Blue": "2,2,3"}
+FOUR = "Face 1,Face 2,Face 3,Face 4"
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Return the dice of a table in which / ends a row."""
+
+    def dice(text, layout=None):
+        (tmp_path / "a.csv").write_text(text.replace(" / ", "\n") + "\n", encoding="utf-8")
+        return dicegen.dice(tmp_path / "a.csv", read_as=layout)
+
+    return dice
+
+
+def faces_of(dice):
+    return {die.name: write_faces(die.faces) for die in dice.dice}
+
+
+def numbered(*columns):
+    """Return rows that start with their numbers, from columns that are each a list in a string."""
+    rows = zip(*(column.split(",") for column in columns), strict=True)
+    return " / ".join(",".join((str(at), *row)) for at, row in enumerate(rows, start=1))
+
+
+@pytest.mark.parametrize(
+    ("text", "layout"),
+    [
+        ("Roll,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
+        ("Face value,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
+        ("Face,Red,Blue / Face 1,0,2 / Face 2,1,2 / Face 3,5,3", None),
+        (",Red,Blue / Side 1,0,2 / Side 2,1,2 / Side 3,5,3 / Total,6,7 / Mean,2,2.33", None),
+        ("Side,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3 / ,6,7", None),
+        ("Side,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3 / 6,6,7", None),
+        ("Number,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", "roll-table"),
+        ("Die,Side 1,Side 2,Side 3,Total / Red,0,1,5,6 / Blue,2,2,3,7", "rows"),
+        ("Hero,1,2,3,Average / Red,0,1,5,2 / Blue,2,2,3,2.3", "rows"),
+        ("Qty,Die,Colour,F1,F2,F3 / 2,Red,,0,1,5 / 1,Blue,navy,2,2,3", "rows"),
+        ("Die,a,b,c,Total / Red,0,1,5,6 / Blue,2,2,3,7 / Total,2,3,8,13", "rows"),
+        ("Face,Red,Blue / 0,1,0 / 1,1,0 / 2,0,2 / 3,0,1 / 4,0,0 / 5,1,0", "weights"),
+    ],
+)
+def test_numbers_totals_and_quantities_are_not_faces(read, text, layout):
+    assert faces_of(read(text, layout)) == NUMBERS
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "sides"),
+    [
+        ("Side,Red (d4),Blue / " + numbered("1,1,2,2,,", "1,2,3,4,5,5"), None, [4, 6]),
+        ("Side,Red,Blue / " + numbered("up,up,no,blank,,", "on,on,on,go,go,go"), None, [4, 6]),
+        (f"Die,{FOUR} / Red d2,up,no,, / Blue,on,on,go,go", "rows", [2, 4]),
+        (f"Die,Sides,{FOUR} / Red,3,up,no,no, / Blue,4,on,on,go,go", "rows", [3, 4]),
+    ],
+)
+def test_a_numbered_table_may_show_that_a_die_is_smaller(read, text, layout, sides):
+    assert [len(die.faces) for die in read(text, layout).dice] == sides
+
+
+@pytest.mark.parametrize(
+    ("text", "layout", "message"),
+    [
+        ("Side,Red,Blue / " + numbered("up,up,no,", "on,go,,"), None, r"B5.*blank.*\(d3\)"),
+        (",Red,Blue / " + numbered("1,1,2,2,,", "1,2,3,4,5,5"), None, r"B6.*\(d4\)"),
+        ("Side,Red d6,Blue / " + numbered("1,1,2,blank,,", "1,2,3,4,5,5"), None, "B6.*is empty"),
+        (f"Die,{FOUR} / Red,up,up,no, / Blue,on,go,,", "rows", "E2.*is empty"),
+        (f"Die,{FOUR} / Red,up,up,no, / Blue,on,go,,", None, "E2.*is empty"),
+        (f"Die,{FOUR} / Red,1,1,2,2,6", "rows", "F2.*no heading"),
+        ("Side,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3 / Quantity,4,4", None, "A5.*no number"),
+        ("Number,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None, "read_as=roll-table"),
+        ("Side,Red,Blue / top,up,on / left,no,go", None, "A1.*label the faces"),
+        (",Red,Blue / top,up,on / left,no,go", None, "A2.*no name"),
+        ("Red,Blue / up,on / no,go / , / Orc,Elf / up,on / up,go", None, "A5.*headings"),
+        ("Red,Blue / 1,2 / 3,4 / 5,6 / Green,Black / 1,1 / 2,2", None, "A5.*headings"),
+        ("Die 1,Die 2 / up,on / no,go / , / Die 3,Die 4 / up,on / up,go", None, "A5.*headings"),
+        ("Attack,Defence / d4,d4 / up,on / up,on / no,go / no,go", None, "A2.*headings"),
+        ("Side,Range,Damage / 1,0,0 / 2,2,1", None, "B1.*symbols on one die"),
+        ("Side,Symbol 1,Symbol 2 / 1,up,blank / 2,up,on", None, "B1.*symbols on one die"),
+        ("Face,Effect / claw,Deal 1 / heart,Heal 1", None, "B1.*explain"),
+        ("Die,Face / Red,up / Red,no / Blue,on / Blue,on", None, "column of its own"),
+        ("Die,Symbol,Count / Red,up,3 / Red,no,1 / Blue,on,4", None, "column of its own"),
+        ("Result,Chance (%) / hit,30 / crit,10", None, "B1.*come to 40%"),
+        ("Result,Probability / hit,0.3 / crit,0.1", None, "B1.*come to 40%"),
+        ("Result,Odds / hit,1 in 3 / crit,1 in 6", None, "B1.*come to 50%"),
+        ("Result,Cumulative % / miss,50 / hit,80 / crit,100", None, "B1.*cumulative"),
+        ("Result,Weight / hit,3 / crit,2 / Total failure,5", None, "A4.*may be their total"),
+        ("d8+d12,Foe / 2-5,elf / 6-20,orc", "roll-table", "A1.*like dice"),
+        ("2d6 + 1,Move / 6-,miss / 7+,hit", None, "A1.*no modifier"),
+    ],
+)
+def test_a_table_with_two_meanings_is_refused_with_the_cause(read, text, layout, message):
+    with pytest.raises(BadInput, match=message):
+        read(text, layout)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Symbol,Count / miss,3 / hit,2 / crit,1 / Total faces,6",
+        "Symbol,Count / miss,3 / hit,2 / crit,1 / Sides,6",
+        "Symbol,Count / Total,6 / miss,3 / hit,2 / crit,1",
+        "Symbol,Chance / miss,3 / hit,2 / crit,1 / Total,6",
+        "Symbol,Relative chance / miss,3 / hit,2 / crit,1",
+        "Symbol,Percent / miss,50 / hit,33.3 / crit,16.7",
+    ],
+)
+def test_weights_with_a_total_or_that_add_up(read, text):
+    expected = {"miss": Fraction(1, 2), "hit": Fraction(1, 3), "crit": Fraction(1, 6)}
+    assert read(text).one_result("what") == expected
+
+
+def test_a_row_may_count_the_faces_of_a_die(read):
+    text = "Die,Qty,brain,shot,Total / Green,6,3,1,4 / Red,3,1,3,4"
+    with pytest.raises(BadInput, match="`read_as=weights` for the number of each face"):
+        read(text)
+    expected = {"Green": "brain,brain,brain,shot", "Red": "brain,shot,shot,shot"}
+    assert faces_of(read(text, "weights")) == expected
+
+
+def test_columns_that_seem_to_be_symbols_can_be_dice(read):
+    dice = read("Side,Range,Damage / 1,0,0 / 2,2,1", "columns")
+    assert faces_of(dice) == {"Range": "0,2", "Damage": "0,1"}
