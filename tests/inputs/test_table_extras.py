@@ -37,6 +37,8 @@ def numbered(*columns):
     ("text", "layout"),
     [
         ("Roll,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
+        ("Red,Blue,Roll / 0,2,1.0 / 1,2,2.0 / 5,3,3.0", None),
+        ("Face 3,Face 2,Face 1,Die / 0,1,5,Red / 2,2,3,Blue", "rows"),
         ("Face value,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
         ("Face,Red,Blue / Face 1,0,2 / Face 2,1,2 / Face 3,5,3", None),
         (",Red,Blue / Side 1,0,2 / Side 2,1,2 / Side 3,5,3 / Total,6,7 / Mean,2,2.33", None),
@@ -94,6 +96,7 @@ def test_a_numbered_table_may_show_that_a_die_is_smaller(read, text, layout, sid
         ("Result,Odds / hit,1 in 3 / crit,1 in 6", None, "B1.*come to 50%"),
         ("Result,Cumulative % / miss,50 / hit,80 / crit,100", None, "B1.*cumulative"),
         ("Result,Weight / hit,3 / crit,2 / Total failure,5", None, "A4.*may be their total"),
+        ("Result,Weight / hit,3 / crit,2 / Subtotal,5 / Total,10", None, "A4.*totals"),
         ("d8+d12,Foe / 2-5,elf / 6-20,orc", "roll-table", "A1.*like dice"),
         ("2d6 + 1,Move / 6-,miss / 7+,hit", None, "A1.*no modifier"),
     ],
@@ -125,6 +128,11 @@ def test_a_row_may_count_the_faces_of_a_die(read):
         read(text)
     expected = {"Green": "brain,brain,brain,shot", "Red": "brain,shot,shot,shot"}
     assert faces_of(read(text, "weights")) == expected
+
+
+def test_a_row_with_no_name_is_still_a_die(read):
+    dice = read("Face 1,Face 2,Die / 0,1,Red / 2,3, / 4,5,Blue", "rows")
+    assert faces_of(dice) == {"Red": "0,1", "d2": "2,3", "Blue": "4,5"}
 
 
 def test_columns_that_seem_to_be_symbols_can_be_dice(read):

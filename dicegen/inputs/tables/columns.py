@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -65,15 +66,17 @@ class Grid(NamedTuple):
         return self._replace(columns=kept, notes=[*self.notes, *notes])
 
     def without_row_numbers(self) -> "Grid":
-        """Return the grid without a first column that is headed like `#` and counts the rows."""
-        first, *others = self.columns
-        header, numbers = first.header, row_numbers(first.cells, self.body)
-        is_headed = heads_sides(header) or bool(re.fullmatch(_ROW_NUMBERS, heading_key(header)))
+        """Return the grid without a column that is headed like `#` or `side`, and counts rows."""
         # Beside one column of results, `roll` heads a roll table.
-        if heads_rolls(header) and len(others) > 1:
-            is_headed = not any(heads_outcomes(column.header) for column in others)
-        if others and header.text and numbers and (is_headed or heads_sides(numbers[0])):
-            return self.without([first])._replace(numbers=numbers)
+        has_dice = len(self.columns) > 2 and not any(
+            heads_outcomes(header) and not heads_rolls(header) for header, _ in self.columns
+        )
+        for column in self.columns if self.has_headings and len(self.columns) > 1 else ():
+            header, numbers = column.header, row_numbers(column.cells, self.body)
+            is_index = column is self.columns[0] and re.fullmatch(_ROW_NUMBERS, heading_key(header))
+            is_headed = is_index or heads_sides(header) or (has_dice and heads_rolls(header))
+            if numbers and (is_headed or heads_sides(numbers[0])):
+                return self.without([column])._replace(numbers=numbers)
         return self
 
     def check_no_strays(self) -> None:
@@ -151,18 +154,24 @@ def row_numbers(cells: Sequence[Cell], body: Sequence[Row]) -> list[Cell]:
 
     Rows with no number, such as one of totals, may follow three or more that have one.
     """
-    if not cells or not (first := re.fullmatch(r"([^\d+−-]*)([01])(\.?)", cells[0].text)):
-        return []
-    if first[1].strip("# ") and not heads_sides(cells[0]):
+    if not cells or (start := _face_number(cells[0])) not in (0, 1):
         return []
     count = 0
-    for at, (cell, row) in enumerate(zip(cells, body, strict=False), start=int(first[2])):
-        if cell.row != row[0].row or cell.text != f"{first[1]}{at}{first[3]}":
+    for cell, row in zip(cells, body, strict=False):
+        if cell.row != row[0].row or _face_number(cell) != count + bool(start):
             break
         count += 1
     after = cells[count : count + 1]
     is_ended = count > 2 and all(not is_numeric(c) or sums_up(c, body[:count]) for c in after)
     return list(cells[:count]) if count == len(body) or is_ended else []
+
+
+def _face_number(cell: Cell) -> Fraction | None:
+    """Return the number in a cell such as `3`, `#3` or `Face 3`."""
+    text = (
+        re.sub(r"^\D*", "", cell.text) if heads_sides(cell) else cell.text.lstrip("#").rstrip(".")
+    )
+    return number_in(cell._replace(text=text))
 
 
 def sums_up(cell: Cell, above: Sequence[Row]) -> bool:

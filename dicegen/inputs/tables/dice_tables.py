@@ -103,8 +103,8 @@ def read_rows(table: Table) -> DiceSet:
         faces = table.faces(cells)
         if len(faces) < 2:
             raise row[0].refusal("its row has too few faces for a die", "Add them, or delete it")
-        name = next(cell for cell in row if cell.column == name_at)
-        return named_die(name if name_at in no_faces else name._replace(text=""), faces)
+        names = (cell for cell in row if cell.column == name_at and name_at in no_faces)
+        return named_die(next(names, row[0]._replace(text="")), faces)
 
     return table.dice_set(map(die, rows, sides), "a die in each row", notes)
 
@@ -150,7 +150,8 @@ def numbered_among(headings: Row) -> Row:
     for cell in headings:
         if (key := heading_key(cell))[-1:].isdecimal():
             alike.setdefault(key.rstrip("0123456789"), []).append(cell)
-    return max(filter(are_numbered_headings, alike.values()), key=len, default=[])
+    runs = (run for run in alike.values() if any(map(are_numbered_headings, (run, run[::-1]))))
+    return max(runs, key=len, default=[])
 
 
 def _headings_of_no_faces(headings: Row) -> Row:

@@ -20,7 +20,7 @@ from dicegen.inputs.tables.cell_kinds import (
     is_word,
 )
 from dicegen.inputs.tables.cells import Cell, cell_value, errors_at
-from dicegen.inputs.tables.columns import Column, Grid, find_columns, transposed
+from dicegen.inputs.tables.columns import Column, Grid, find_columns, row_numbers, transposed
 from dicegen.inputs.tables.table import Table, named_die
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.faces import Face
@@ -44,7 +44,7 @@ def read_weights(table: Table) -> Target | DiceSet:
     rows = table.rows
     is_across = len(rows) == 2 and len(rows[1]) > 2 and all(map(is_number, rows[1][1:]))
     grid = find_columns(transposed(rows) if is_across else rows)
-    if len(grid.columns) > 2 and not _starts_with_results(grid):
+    if len(grid.columns) > 2 and _starts_with_row_numbers(grid):
         grid = grid.without_row_numbers()
     if len(grid.columns) < 2:
         remedy = "Give a column of results and a column of weights"
@@ -72,11 +72,12 @@ def read_weights(table: Table) -> Target | DiceSet:
     return replace(target, name=table.name, notes=(f"{summary}.", *grid.notes, *target.notes))
 
 
-def _starts_with_results(grid: Grid) -> bool:
-    """Return whether the first column holds the results, even if they count up from 1."""
+def _starts_with_row_numbers(grid: Grid) -> bool:
+    """Return whether the first column counts the rows, and does not hold the results."""
     first, second, *_ = grid.columns
     is_counts = all(map(is_number, second.cells)) and not heads_outcomes(second.header)
-    return is_counts and (heads_outcomes(first.header) or heads_sides(first.header))
+    is_results = is_counts and (heads_outcomes(first.header) or heads_sides(first.header))
+    return not is_results and bool(row_numbers(first.cells, grid.body))
 
 
 def _weighted_faces(table: Table, results: Column, weights: Column) -> list[tuple[Face, str]]:
@@ -116,7 +117,7 @@ def _is_totals(cell: Cell, is_sum: bool, results: Sequence[Cell]) -> bool:
     if is_sum and (heads_totals(cell) or heads_quantities(cell)):
         return True
     remedy = "Delete the row, or write text: before the word if it is a result"
-    if heads_totals(cell) and cell is results[-1]:
+    if heads_totals(cell) and (cell is results[-1] or cell.text.lower() != "sum"):
         raise cell.refusal(
             "it looks like a row of totals, but is not the sum of the others", remedy
         )
