@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 import pytest
 from manifold3d import CrossSection
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from dicegen.model.errors import BadInput
 from dicegen.outlines.artwork.loading import load_artwork
@@ -58,6 +58,12 @@ def in_two_colours():
     return saved(image, "JPEG", quality=70)
 
 
+def with_dot(radius, page="white"):
+    image = ImageOps.expand(logo(page=page), (0, 0, 400, 200), page)
+    ImageDraw.Draw(image).circle((760, 560), radius, "black")
+    return image
+
+
 ROWS, COLUMNS = np.mgrid[:400, :400]
 WAYS = {
     "transparent": lambda: saved(logo(page="#0000")),
@@ -81,6 +87,12 @@ WAYS = {
     ),
     "CMYK": lambda: saved(logo("blue").convert("CMYK"), "JPEG"),
     "WebP": lambda: saved(logo(), "WEBP"),
+    "with an edge line": lambda: saved(ImageOps.expand(logo(), 2, "grey")),
+    "JPEG with an edge line": lambda: saved(ImageOps.expand(logo(size=900), 1, "black"), "JPEG"),
+    "dark with an edge line": lambda: saved(ImageOps.expand(logo("white", "black"), 2, "grey")),
+    "with a bar along one side": lambda: saved(ImageOps.expand(logo(), (0, 0, 0, 8), "#222")),
+    "with a far speck": lambda: saved(with_dot(3), "JPEG"),
+    "transparent with a far speck": lambda: saved(with_dot(3, "#0000")),
     "small": lambda: saved(logo(size=80)),
     "large": lambda: saved(logo(size=2400), "JPEG"),
 }
@@ -110,6 +122,34 @@ def test_a_bitmap_is_engraved_upright(make, tmp_path):
     ink = die.ink_toward(np.array([0.0, 0, 1]))
     wanted = LOGO.scale([ink.bounds()[2] - ink.bounds()[0]] * 2)
     assert ((ink - wanted) + (wanted - ink)).area() < 0.03 * ink.area()
+
+
+def test_an_edge_line_and_a_far_speck_are_left_out_with_notes(make, tmp_path):
+    logo().save(tmp_path / "clean.png")
+    ImageOps.expand(with_dot(3), 2, "grey").save(tmp_path / "shot.png")
+    clean, shot = (make("d6", "--logo", tmp_path / name)[0] for name in ("clean.png", "shot.png"))
+    one, other = clean.ink(5), shot.ink(5)
+    assert ((one - other) + (other - one)).area() < 0.03 * one.area()
+    assert "line along its edge was left out" in shot.notes and "specks" in shot.notes
+    assert "left out" not in clean.notes
+
+
+@pytest.mark.parametrize("margin", [0, 3, 30])
+def test_a_frame_is_engraved_with_the_logo_in_it(traced, margin):
+    framed = ImageOps.expand(ImageOps.expand(logo(), 20, "black"), margin, "white")
+    found = CrossSection(flatten(traced(saved(framed)).drawing, 1e-4))
+    frame = CrossSection.square((1, 1), True) - CrossSection.square((400 / 440,) * 2, True)
+    meant = frame + LOGO.scale((320 / 440,) * 2)
+    assert ((found - meant) + (meant - found)).area() < 0.03 * meant.area()
+
+
+def test_a_near_dot_is_kept_and_a_larger_far_one_gets_a_note(traced):
+    near = logo()
+    ImageDraw.Draw(near).circle((80, 20), 3, "black")
+    drawing, notes = traced(saved(near))
+    assert (len(drawing), notes) == (3, ())
+    drawing, (note,) = traced(saved(with_dot(12)))
+    assert len(drawing) == 3 and "a small part far from the rest" in note
 
 
 def test_pixel_art_keeps_its_squares(traced):

@@ -6,7 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dicegen.outlines.artwork.cropping import Colours, Picture, colour_difference, maximum_filter
+from dicegen.outlines.artwork.cropping import (
+    Colours,
+    Picture,
+    colour_difference,
+    label_components,
+    maximum_filter,
+)
 from dicegen.outlines.font_and_artwork_files import PLAINER, Unusable
 from dicegen.solids.vectors import Booleans, Floats, Indices
 
@@ -84,32 +90,6 @@ def find_patches(picture: Picture, flat: Booleans) -> Patches:
     pure[:, gaps.ravel()] = picture.background[:, None]
     _grow_patches(label, pure, pixels, width)
     return Patches(label, pure, int(kept.sum()))
-
-
-def label_components(flags: Booleans, diagonal: bool = False) -> NDArray[np.int32]:
-    """Return the connected components numbered from 1, in reading order.
-
-    scipy.ndimage does this too, but does not run in a browser.
-    """
-    height, width = flags.shape
-    wide = np.zeros((height, width + 2), dtype=bool)
-    wide[:, 1:-1] = flags
-    changes = np.flatnonzero(wide.ravel()[1:] != wide.ravel()[:-1]) + 1
-    starts, ends = changes[::2], changes[1::2]
-    # Each run of pixels is joined to those that it touches in the next row.
-    first = np.searchsorted(ends, starts + width + 2 - diagonal, side="right")
-    counts = np.searchsorted(starts, ends + width + 2 + diagonal) - first
-    upper = np.repeat(np.arange(len(starts)), counts)
-    lower = np.arange(len(upper)) + np.repeat(first - np.cumsum(counts) + counts, counts)
-    root = np.arange(len(starts))
-    while (root[upper] != root[lower]).any():
-        one, other = root[upper], root[lower]
-        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
-        while (root[root] != root).any():
-            root = root[root]
-    label = np.zeros(flags.shape, dtype=np.int32)
-    label[flags] = np.repeat(np.cumsum(root == np.arange(len(root)))[root], ends - starts)
-    return label
 
 
 def _thin_lines(pixels: Colours, flat: Booleans, least: float) -> tuple[Booleans, Booleans]:

@@ -16,7 +16,14 @@ MARGIN = 4
 _LEAST_FILL = 0.7
 # The usual difference between one pixel and the next, out of 255.
 _MOST_GRAIN = 40
+# As shares of the page's size: the widest line round it and the widest bar along only some of its
+# sides that are no part of the artwork, and the widest frame that is not itself the page.
+_EDGE_LINE, _EDGE_BAR, _WIDEST_FRAME = 0.01, 0.03, 0.1
+# As shares of the subject's size: the gap beyond which a part is far from the rest, and the width
+# of a speck, which would be about 0.25 mm on a die.
+_FAR, _SPECK = 0.12, 0.03
 _CLEAR = np.zeros(4, dtype=np.int16)
+_INWARD = np.array([[1], [-1]])
 
 # Left, top, right and bottom.
 Box: TypeAlias = tuple[float, float, float, float]
@@ -43,13 +50,14 @@ class Picture(NamedTuple):
     """A subject with a margin of the `background` colour, which may be transparent.
 
     Colours nearer than `noise` cannot be told apart. A `backdrop` is an opaque page that is not
-    of one colour, and so is still in the picture.
+    of one colour, and so is still in the picture. `notes` tell the user about the cropping.
     """
 
     pixels: Colours
     background: Colours
     noise: int
     backdrop: bool
+    notes: list[str]
 
     @property
     def size(self) -> int:
@@ -68,18 +76,25 @@ def crop_to_subject(source: Source) -> Picture:
     box = np.array([(0.0, 0.0), source.size])
     pixels, noise, grain = _draw_box(source, box), 12 if source.lossy else 5, 0
     background, paper, backdrop = _CLEAR, 255, False
+    notes = []
     if (page := _opaque_page(pixels)) is not None:
         box, pixels = _box_in_source(box, pixels, page), _crop(pixels, page)
         grain = int(np.median(colour_difference(pixels[:, ::8, 1:], pixels[:, ::8, :-1]).ravel()))
         if grain > _MOST_GRAIN:
             raise Unusable("it is too grainy to trace", PLAINER)
         noise += 2 * grain
-        paper = _paper_white(_border(pixels), noise)
+        inside, is_stray = _inside_edge_lines(pixels, 2 * noise)
+        border = _border(_crop(pixels, inside))
+        if is_stray:
+            box, pixels = _box_in_source(box, pixels, inside), _crop(pixels, inside)
+            notes.append("the thin line along its edge was left out")
+        paper = _paper_white(border, noise)
         pixels = _whiten(pixels, paper)
-        found = _background_colour(_border(pixels), 2 * noise)
+        found = _background_colour(_whiten(border, paper), 2 * noise)
         background, backdrop = (_CLEAR, True) if found is None else (found, False)
     for last in (False, False, True):
-        subject = _subject_extent(pixels, background, noise)
+        subject, remarks = _subject_extent(pixels, background, noise)
+        notes += remarks
         if last or np.ptp(subject, axis=0).max() > _LEAST_FILL * SIZE:
             break
         box = _box_in_source(box, pixels, subject)
@@ -92,16 +107,75 @@ def crop_to_subject(source: Source) -> Picture:
     pixels = np.array([np.pad(pixels[i], MARGIN, constant_values=background[i]) for i in range(4)])
     if not background[3]:
         _widen_hairlines(pixels)
-    return Picture(pixels, background, noise, backdrop)
+    return Picture(pixels, background, noise, backdrop, list(dict.fromkeys(notes)))
 
 
-def _subject_extent(pixels: Colours, background: Colours, noise: int) -> NDArray[np.intp]:
-    """Return the bounding box of all that is not background, with a small margin."""
-    extent = _bounding_box(
-        colour_difference(pixels, background) > (2 * noise if background[3] else 0)
-    )
-    if extent is not None:
-        return np.clip(extent + np.array([[-2], [2]]), 0, pixels.shape[:0:-1])
+def _inside_edge_lines(pixels: Colours, noise: int) -> tuple[NDArray[np.intp], bool]:
+    """Return the box inside any lines along the page's edge, and whether to leave those out.
+
+    A thin line, as on a screenshot, is left out. A wider one round a white page is a frame.
+    """
+    whole, size = np.array([(0, 0), pixels.shape[:0:-1]]), max(pixels.shape[1:])
+    has_white_edge = np.median(_border(pixels), axis=1).min() > 250 - noise
+    for share in (_WIDEST_FRAME, _EDGE_BAR, _EDGE_LINE):
+        if 2 * (inset := int(share * size) + 4) >= min(pixels.shape[1:]):
+            continue
+        ring = _border(_crop(pixels, whole + inset * _INWARD))
+        page = np.median(ring, axis=1).astype(np.int16)
+        differs = colour_difference(pixels, page) > noise
+        lines = [differs.mean(axis=axis) > 0.9 for axis in (0, 1)]
+        widths = np.array([[line[::way].argmin() for line in lines] for way in (1, -1)])
+        if not 0 < widths.max() < inset or (widths.all() and has_white_edge):
+            continue
+        # The pixels next to a line are blended with it.
+        inside = whole + (widths + 2 * (widths > 0)) * _INWARD
+        within, is_white = _crop(pixels, inside), page.min() > 250 - noise
+        ink = colour_difference(within, page) > noise
+        if not ink.any() or (ink.mean() > 0.5 and not is_white):
+            continue
+        clear = (colour_difference(_border(within), page) <= noise).mean()
+        # If the subject touches a side, it is cropped closely, and a bar may be part of it.
+        widest, least_clear = (_EDGE_LINE, 0.45) if widths.all() else (_EDGE_BAR, 0.999)
+        if widths.max() <= max(widest * size, 3) and clear > least_clear:
+            return inside, True
+        if widths.all() and clear > 0.9 and is_white:
+            return inside, False
+    return whole, False
+
+
+def _without_far_specks(ink: Booleans) -> tuple[Booleans, list[str]]:
+    """Return the ink without any specks that lie far from the rest, and a note on far parts."""
+    points = np.argwhere(ink)
+    low, high = np.percentile(points, [3, 97], axis=0)
+    near, count = np.zeros(len(points), dtype=bool), -1
+    while near.sum() > count:
+        count, reach = near.sum(), _FAR * (high - low).max() + 2
+        near = ((points >= low - reach) & (points <= high + reach)).all(axis=1)
+        low, high = points[near].min(axis=0), points[near].max(axis=0)
+    if near.all():
+        return ink, []
+    size, far = (high - low).max(), points[~near]
+    pieces = label_components(ink, diagonal=True)[tuple(far.T)]
+    widths = (np.ptp(far[pieces == piece], axis=0).max() for piece in np.unique(pieces))
+    # Many dots are a design, however small each of them is.
+    if len(far) <= (2 * _SPECK * size) ** 2 and max(widths) <= _SPECK * size + 1:
+        kept = ink.copy()
+        kept[tuple(far.T)] = False
+        return kept, [
+            "specks that lie far from the rest, and are too small to print, were left out"
+        ]
+    note = "a small part far from the rest makes all of it smaller. Erase that part if it is stray"
+    return ink, [note] if np.ptp(points, axis=0).max() > 1.25 * size else []
+
+
+def _subject_extent(
+    pixels: Colours, background: Colours, noise: int
+) -> tuple[NDArray[np.intp], list[str]]:
+    """Return the bounding box of the subject, with a small margin, and notes."""
+    ink = colour_difference(pixels, background) > (2 * noise if background[3] else 0)
+    ink, notes = _without_far_specks(ink) if ink.any() else (ink, [])
+    if (extent := _bounding_box(ink)) is not None:
+        return np.clip(extent - 2 * _INWARD, 0, pixels.shape[:0:-1]), notes
     if background[3]:
         raise Unusable("its whole page is of one colour", "Give a picture with a subject on it")
     raise Unusable("it draws nothing on its page", "Give its shapes a fill or a stroke")
@@ -134,6 +208,32 @@ def maximum_filter(values: NDArray[Number]) -> NDArray[Number]:
     (height, width), most = values.shape, np.pad(values, 2)
     most = reduce(np.maximum, (most[i : i + height] for i in range(5)))
     return reduce(np.maximum, (most[:, i : i + width] for i in range(5)))
+
+
+def label_components(flags: Booleans, diagonal: bool = False) -> NDArray[np.int32]:
+    """Return the connected components numbered from 1, in reading order.
+
+    scipy.ndimage does this too, but does not run in a browser.
+    """
+    height, width = flags.shape
+    wide = np.zeros((height, width + 2), dtype=bool)
+    wide[:, 1:-1] = flags
+    changes = np.flatnonzero(wide.ravel()[1:] != wide.ravel()[:-1]) + 1
+    starts, ends = changes[::2], changes[1::2]
+    # Each run of pixels is joined to those that it touches in the next row.
+    first = np.searchsorted(ends, starts + width + 2 - diagonal, side="right")
+    counts = np.searchsorted(starts, ends + width + 2 + diagonal) - first
+    upper = np.repeat(np.arange(len(starts)), counts)
+    lower = np.arange(len(upper)) + np.repeat(first - np.cumsum(counts) + counts, counts)
+    root = np.arange(len(starts))
+    while (root[upper] != root[lower]).any():
+        one, other = root[upper], root[lower]
+        np.minimum.at(root, np.maximum(one, other), np.minimum(one, other))
+        while (root[root] != root).any():
+            root = root[root]
+    label = np.zeros(flags.shape, dtype=np.int32)
+    label[flags] = np.repeat(np.cumsum(root == np.arange(len(root)))[root], ends - starts)
+    return label
 
 
 def _draw_box(source: Source, box: NDArray[np.float64]) -> Colours:

@@ -83,7 +83,7 @@ def _trace_file(data: bytes) -> Artwork:
         notes.append(
             f"it is only {picture.size} pixels across, so a larger picture would be sharper"
         )
-    return Artwork(_centred(drawing), (*source.notes, *notes))
+    return Artwork(_centred(drawing), (*source.notes, *picture.notes, *notes))
 
 
 def open_source(data: bytes) -> Source:
