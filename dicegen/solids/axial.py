@@ -13,7 +13,7 @@ import numpy as np
 from dicegen.model.errors import CannotBeMet
 from dicegen.model.findings import Fix
 from dicegen.solids.forms import Disc, Polyhedron
-from dicegen.solids.solid import Solid, solid_of
+from dicegen.solids.solid import Solid, Spot, solid_of
 from dicegen.solids.vectors import Floats, circle_points
 
 # A cap taller than apothem² / (its base's distance from the centre) tips the die onto its side.
@@ -57,7 +57,7 @@ def prism(sides: int, length: float | None = None, cap: float | None = None) -> 
     normals = np.vstack([sloped_normals(around, 0), caps, caps * [1, 1, -1]])
     form = Polyhedron.from_planes(normals, np.repeat([apothem, *distances, *distances], sides))
     solid = solid_of("prism", form, usual, 0.05, range(sides), {"length": length, "cap": cap})
-    return replace(solid, low_caps=len(distances) > 1)
+    return replace(_with_marks_one_way(solid, sides), low_caps=len(distances) > 1)
 
 
 def crystal_length(sides: int, stroke: float = 0.0) -> float:
@@ -129,7 +129,22 @@ def flat_prism(faces: int, length: float | None = None) -> Solid:
     normals = np.vstack([sloped_normals(circle_points(sides), 0), [[0, 0, 1], [0, 0, -1]]])
     form = Polyhedron.from_planes(normals, [0.5] * sides + [length / 2] * 2)
     usual = 12 if sides == 3 else _prism_size(sides)
-    return solid_of("flat-prism", form, usual, 0.05, proportions={"length": length})
+    solid = solid_of("flat-prism", form, usual, 0.05, proportions={"length": length})
+    return _with_marks_one_way(solid, sides)
+
+
+def _with_marks_one_way(solid: Solid, sides: int) -> Solid:
+    """Return a prism whose marks are all the same way up as it rolls about its axis."""
+    # With an odd number of sides, each mark already points at the edge where it is read.
+    if sides % 2:
+        return solid
+    # Any side would do, but this one leaves saved designs lying the same way in their files.
+    upward = [way for way in solid.landings if way.rest < sides][-1].spots[0].upward
+    landings = (
+        way._replace(spots=(Spot(way.spots[0].flat, upward),)) if way.rest < sides else way
+        for way in solid.landings
+    )
+    return replace(solid, landings=tuple(landings))
 
 
 def coin(_: int, length: float = 0.16) -> Solid:
