@@ -21,6 +21,7 @@ from dicegen.engraving.pattern_sources import (
     source_name,
 )
 from dicegen.model.errors import BadInput, CannotBeMet, quoted
+from dicegen.model.faces import Kind
 from dicegen.model.findings import Finding, Fix, info, warning
 from dicegen.model.limits import MAX_SIZE_MM
 from dicegen.model.settings import Settings
@@ -37,9 +38,13 @@ from dicegen.solids.vectors import Floats, circle_points
 # In mm: how much deeper than the pattern every mark must be.
 DEPTH_STEP = 0.1
 # The most that a pattern's usual depth may be, as a share of the shallowest mark's.
-_DEPTH_SHARE = 0.625
+_DEPTH_SHARE = 0.75
 # In mm, on a die of the usual size: the margin round the marks, if the profile allows it.
 _MARGIN = 0.55
+# An inlay gives a pattern the colour of the marks, so it must keep so many margins from them.
+_INLAY_MARGINS = 2.5
+# In mm: an inlaid piece that is no wider than this looks like the dot of a 6 or a 9.
+_WIDEST_DOT = 1.5
 _MOST_POCKETS = 6000
 _LARGER_SIZES = (1.25, 1.5, 2.0, 3.0, 4.0)
 
@@ -50,6 +55,7 @@ class _Face(NamedTuple):
     """A flat in coordinates that have the origin in its middle and its mark upright.
 
     `room` is the convex polygon in which a pocket may lie, and `free` what the marks leave of it.
+    `field` is the wider space round inlaid marks, which only a border may enter.
     """
 
     flat: int
@@ -57,6 +63,7 @@ class _Face(NamedTuple):
     axes: Floats
     room: Floats
     free: Area
+    field: Area
 
     @property
     def outline_key(self) -> bytes:
@@ -92,6 +99,16 @@ def with_pattern(plan: DiePlan, seam: Plane | None = None) -> DiePlan:
     _check_options(settings)
     if not (settings.pattern or settings.face_art):
         return plan
+    has_pips = any(mark.kind is Kind.PIPS for face in plan.faces for mark in face.marks)
+    if settings.pattern and settings.inlay and has_pips:
+        raise CannotBeMet(
+            f"the pips of {quoted(plan.die.name)} could not be counted, as `inlay` gives the "
+            "`pattern` their colour",
+            "Leave one of them out",
+            "pattern",
+            code="conflict",
+            fixes=[Fix.of(inlay=None), Fix.of(pattern=None)],
+        )
     depth, findings = _depth(plan)
     slope, gap = depth * tan(radians(settings.draft)), plan.profile.width + ALLOWANCE
     least, zoom = Widths(gap + 2 * slope, gap), plan.engraving.size / plan.solid.usual_size
@@ -141,14 +158,16 @@ def _depth(plan: DiePlan) -> tuple[float, list[Finding]]:
             fixes=[Fix.of(pattern_depth=most)],
         )
     depth = asked or min(profile.depth, round(_DEPTH_SHARE * marks, 2))
-    if depth >= profile.depth:
+    # An inlaid pattern shows by its colour.
+    if depth >= profile.depth or plan.settings.inlay:
         return depth, []
+    deeper = max(ceil(10 * profile.depth / _DEPTH_SHARE - 1e-9) / 10, plan.engraving.depth)
     message = (
         f"the pattern is {depth:g} mm deep, less than the {profile.depth:g} that the "
-        f"{profile.name} profile asks of marks, so it will be faint"
+        f"{profile.name} profile asks of marks, so it will be faint. "
+        f"Use `depth={deeper:g}` and `pattern_depth={profile.depth:g}`"
     )
-    deeper = ceil(10 * profile.depth / _DEPTH_SHARE - 1e-9) / 10
-    fix = Fix.of(depth=max(deeper, plan.engraving.depth), pattern_depth=profile.depth)
+    fix = Fix.of(depth=deeper, pattern_depth=profile.depth)
     return depth, [info("faint-pattern", message, fix)]
 
 
@@ -166,7 +185,8 @@ def _faces(plan: DiePlan, depth: float, margin: float, seam: Plane | None) -> It
         if not len(room) or (part.voids and flat not in marks):
             continue
         origin, axes = polygons.centroid(form.outline(flat)), np.array([[y, -x], [x, y]])
-        taken = list(_footprints(marks.get(flat, []), depth, plan.settings.frame != "none"))
+        own = list(_footprints(marks.get(flat, []), depth, plan.settings.frame != "none"))
+        taken = own.copy()
         for pocket, floor in zip(leaning, floors, strict=True):
             # The floor of a level mark can reach under the next face.
             near = floor[floor @ form.normals[flat] > form.offsets[flat] - depth - margin / 2]
@@ -179,7 +199,10 @@ def _faces(plan: DiePlan, depth: float, margin: float, seam: Plane | None) -> It
             taken += _seam_strip(form.frames[flat], form.offsets[flat], seam, depth, form.reach)
         room = (room - origin) @ axes.T
         inked = booleans.filled([(loop - origin) @ axes.T for loop in taken])
-        yield _Face(flat, origin, axes, room, booleans.filled([room]) - offset(inked, margin))
+        free = booleans.filled([room]) - offset(inked, margin)
+        inlaid = [(loop - origin) @ axes.T for loop in own if plan.settings.inlay]
+        field = offset(booleans.filled(inlaid), _INLAY_MARGINS * margin)
+        yield _Face(flat, origin, axes, room, free, field)
 
 
 def _footprints(marks: Sequence[Pocket], depth: float, has_frame: bool) -> Iterator[Floats]:
@@ -223,7 +246,18 @@ def _pattern(plan: DiePlan, spec: PatternSpec, faces: Sequence[_Face]) -> list[l
     # Most faces share an outline, and the marks are cut more quickly from what is left of it.
     rooms = {face.outline_key: face.room for face in faces}
     within = {key: sunk ^ booleans.filled([room]) for key, room in rooms.items()}
-    return [printable_pieces(within[face.outline_key] ^ face.free, spec.least) for face in faces]
+    pieces = [_outside_field(within[face.outline_key], face, spec.least) for face in faces]
+    # Inlaid pieces on only a few faces would look like part of their marks.
+    is_sparse = plan.settings.inlay and 2 * sum(map(bool, pieces)) < len(faces)
+    return [[] for _ in faces] if is_sparse else pieces
+
+
+def _outside_field(ink: Area, face: _Face, least: Widths) -> list[list[Floats]]:
+    """Return the printable pieces of the ink that cannot be taken for part of the face's marks."""
+    if face.field.is_empty():
+        return printable_pieces(ink ^ face.free, least)
+    pieces = printable_pieces(ink ^ (face.free - face.field), least)
+    return [piece for piece in pieces if np.ptp(piece[0], axis=0).max() > _WIDEST_DOT]
 
 
 def _face_art(
@@ -248,7 +282,13 @@ def _face_art(
                 factors = (f for f in _LARGER_SIZES if printable(face.room * f) is not None)
                 raise _too_fine(plan, source, next(factors, None))
             fitted[outline] = ink
-        pieces.append(printable_pieces(fitted[outline] ^ face.free, least))
+        ink = fitted[outline]
+        is_border = (ink ^ booleans.filled([face.room / 2])).is_empty()
+        pieces.append(
+            printable_pieces(ink ^ face.free, least)
+            if is_border
+            else _outside_field(ink, face, least)
+        )
     return pieces, list(findings.values())
 
 

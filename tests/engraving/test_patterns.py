@@ -176,3 +176,44 @@ def test_the_rings_of_a_roller_have_it_too():
         for mesh in [dicegen.build("2d4", roller=True, **options).roller.mesh]
     ]
     assert volumes[1] < volumes[0] - 10
+
+
+@pytest.mark.parametrize(
+    ("what", "options"), [("d20", {"pattern": "scales"}), ("d6", {"face_art": "icon:paw"})]
+)
+def test_inlaid_marks_stand_well_clear_of_a_pattern_in_their_colour(tmp_path, what, options):
+    path, entry = made(tmp_path, what, inlay=True, profile="fdm", **options)
+    faces = marks_and_patterns(path, entry)
+    assert sum(pattern.area() for _, pattern in faces) > 2 * len(faces)
+    for mark, pattern in faces:
+        assert (grown(mark, 1.5) ^ pattern).is_empty()
+        for piece in pattern.decompose():
+            assert piece.area() > 0.7
+
+
+def test_an_inlaid_border_stays_whole(tmp_path, art):
+    path, entry = made(tmp_path, "d6", inlay=True, face_art=art("border"))
+    assert all(border.num_contour() == 2 for _, border in marks_and_patterns(path, entry))
+
+
+def test_an_inlaid_pattern_is_refused_among_pips_and_left_out_if_few_faces_have_room():
+    options = {"pattern": "scales", "inlay": True, "profile": "fdm"}
+    with pytest.raises(dicegen.DiceError, match="could not be counted"):
+        dicegen.build("d6", pips=True, **options)
+    assert "no-room-for-pattern" in codes("d6", frame="line", **options)
+
+
+def codes(what, **options):
+    return [finding.code for finding in dicegen.build(what, **options).findings]
+
+
+def test_the_usual_depth_suits_filament_and_a_faint_pattern_has_a_remedy(tmp_path):
+    path, entry = made(tmp_path / "fdm", "d6", pattern="lines", profile="fdm")
+    assert "faint" not in " ".join(entry["notes"])
+    above, below = (face_sections(path, entry, depth)[0].area() for depth in (0.58, 0.62))
+    assert above > below + 5
+    _, entry = made(tmp_path / "sls", "d6", pattern="lines", profile="sls")
+    assert "faint. Use `depth=1.1` and `pattern_depth=0.8`" in " ".join(entry["notes"])
+    assert "faint-pattern" not in codes(
+        "d6", pattern="lines", profile="sls", depth=1.1, pattern_depth=0.8
+    )
