@@ -217,3 +217,12 @@ def test_copies_get_hollows_and_every_format_has_one_box(run):
     assert placed == ["box-base", "box-lid", "d6", "d6", "d6"]
     assert run("check", "x").status == 0
     assert dicegen.build("x/design.toml").box is not None
+
+
+@pytest.mark.parametrize(("profile", "is_outline"), [("fdm", True), ("msla", False)])
+def test_a_wide_logo_is_an_outline_only_on_filament_and_a_note_says_so(run, profile, is_outline):
+    words = ["d6", "--box", "--logo", "icon:circle", "--profile", profile, "--format", "stl"]
+    result = run("make", *words, "-o", "x")
+    # The lid's rim, the panel inside the border, and the middle of an outline.
+    assert len(solid("x/box-lid.stl").slice(0.1).decompose()) == 2 + is_outline
+    assert ("engraved as an outline" in result.out) == is_outline

@@ -1,6 +1,5 @@
 """What is engraved on a box's lid: a border, and the set's name or logo. Lengths are in mm."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -13,7 +12,7 @@ from dicegen.engraving.pockets import without_slivers
 from dicegen.model.errors import BadInput, DiceError
 from dicegen.model.face_syntax import parse_face
 from dicegen.model.faces import Face, Kind
-from dicegen.model.findings import Finding, Fix, warning
+from dicegen.model.findings import Finding, Fix, info, warning
 from dicegen.model.settings import Settings, resolve_settings
 from dicegen.model.style import Style
 from dicegen.outlines import booleans
@@ -27,7 +26,7 @@ from dicegen.solids.solid import Landing, Solid, Spot
 # The index of the lid's top among its flats.
 TOP = 0
 _BORDER_INSET, _BORDER_WIDTH, _OUTLINE_WIDTH = 3.5, 1.0, 1.6
-# A wider mark is engraved as an outline, round islands of at least so many mm2.
+# On filament, a wider mark is engraved as an outline, round islands of at least so many mm2.
 _WIDEST_GROOVE, _LEAST_ISLAND_AREA = 6.0, 8.0
 # The most room that a name gets for each line, which keeps its strokes narrow enough to bridge.
 _LINE_HEIGHT, _LETTERS_IN_LINE = 17.0, 16
@@ -66,7 +65,7 @@ def lid_choice(dice: DiceSet, settings: Settings) -> str:
 def lid_pockets(
     dice: DiceSet, settings: Settings, lid: Polyhedron
 ) -> tuple[tuple[Pocket, ...], list[Finding]]:
-    """Return the pockets in the lid's top, and warnings about them.
+    """Return the pockets in the lid's top, and findings about them.
 
     A mark that cannot be engraved is refused if `lid` asked for it, and is otherwise left out.
     """
@@ -94,7 +93,14 @@ def lid_pockets(
             findings.append(warning("plain-lid", f"{problem}. {remedy}", *fixes))
             continue
         marks = engraving.pockets[0]
-        pockets += marks if settings.inlay else _without_wide_roofs(marks)
+        if settings.process == "fdm" and not settings.inlay and (outlined := _outlined(marks)):
+            message = (
+                f"the {what} on the box's lid is engraved as an outline, as it is too wide for a "
+                "filament printer to bridge. With `inlay` it stays solid"
+            )
+            findings.append(info("outlined-lid", message))
+            marks = outlined
+        pockets += marks
         if engraving.fine_spots:
             message = f"the {what} on the box's lid has detail that is finer than the profile"
             findings.append(warning("fine-lid", f"{message}, and may blur", Fix.of(lid="plain")))
@@ -142,12 +148,11 @@ def _border(lid: Polyhedron, settings: Settings) -> Pocket:
     return Pocket(TOP, Region(outer, (inner.reversed(),)), settings.depth)
 
 
-def _without_wide_roofs(pockets: tuple[Pocket, ...]) -> Iterator[Pocket]:
-    """Yield the pockets, as outlines if they are too wide to bridge: the lid prints face down."""
+def _outlined(pockets: tuple[Pocket, ...]) -> tuple[Pocket, ...] | None:
+    """Return the pockets as outlines, or None if they can be bridged. The lid prints face down."""
     solid = booleans.filled(flatten((pocket.outline for pocket in pockets), CHORD_TOLERANCE))
     if booleans.grown(solid, -_WIDEST_GROOVE / 2).is_empty():
-        yield from pockets
-        return
+        return None
     # What stays standing inside the outline must be large enough to stick to the bed.
     inside = booleans.grown(booleans.grown(solid, -_OUTLINE_WIDTH - 0.5), 0.5)
     for island in inside.decompose():
@@ -155,4 +160,4 @@ def _without_wide_roofs(pockets: tuple[Pocket, ...]) -> Iterator[Pocket]:
             inside -= booleans.grown(island, CHORD_TOLERANCE)
     loops = (solid - inside).simplify(CHORD_TOLERANCE).to_polygons()
     regions = nest_contours([Contour.polygon(loop) for loop in loops])
-    yield from without_slivers([replace(pockets[0], outline=region) for region in regions])
+    return tuple(without_slivers([replace(pockets[0], outline=region) for region in regions]))
