@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from dicegen.cad.mesh_kernel import pocket_outlines
+from dicegen.engraving.marks.compose import PICTURES
 from dicegen.engraving.pockets import EngravedFace, label_of, quoted_label
 from dicegen.model.faces import Face
 from dicegen.model.findings import Finding, Fix, warning
@@ -101,11 +102,16 @@ def detail_findings(fine: Mapping[Face, Sequence[FineSpot]], profile: Profile) -
     worst = min(faces, key=lambda face: fine[face][0].width)
     spot = fine[worst][0]
     width = floor(100 * spot.width) / 100
+    detail = f"detail finer than the {profile.name} profile's {profile.width:g} mm is engraved on"
+    place = f"{spot.where} of {quoted_label(worst)}" if len(faces) > 1 else spot.where
+    # The dice of a set share their pictures, but each has other numerals.
+    shared = join_with_and(names) if all(face.kind in PICTURES for face in faces) else "some faces"
     yield warning(
         "fine-detail",
-        f"detail finer than the {profile.name} profile's {profile.width:g} mm is engraved on "
-        f"{join_with_and(names)}, and may not print. The finest is a {spot.kind} of "
-        f"{f'{width:g}' if width else 'under 0.01'} mm, at the {spot.where} of "
-        f"{quoted_label(worst)}. `fit=strict` makes a larger die that has none",
+        f"{detail} {join_with_and(names)}, and may not print. The finest is a {spot.kind} of "
+        f"{f'{width:g}' if width else 'under 0.01'} mm, at the {place}. "
+        "`fit=strict` makes a larger die that has none",
         Fix.of(fit="strict"),
+        summary=f"{detail} {shared}, and may not print. The PNG picture has a ring round each "
+        "place. `fit=strict` makes larger dice that have none",
     )

@@ -323,7 +323,11 @@ def narrow_failure(spec: EngravingSpec, engraved: EngravedFace) -> FitFailure:
 
 def label_of(face: Face) -> str:
     """Return a face's name for messages, which are saved, and so name no folder of artwork."""
-    return f"svg:{face.svg.name}" if face.svg else write_face(face)
+    label = face.svg.name if face.svg else write_face(face)
+    for path in (mark.svg for mark in face.marks if mark.svg):
+        for prefix in ("svg", "png"):
+            label = label.replace(f"{prefix}:{path.as_posix()}", path.name)
+    return label
 
 
 def quoted_label(face: Face) -> str:

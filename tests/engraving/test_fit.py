@@ -99,7 +99,7 @@ def test_detail_with_no_room_is_kept_and_reported(make, run, svg):
     assert set(detail["where"]) == {"top left", "top"}
     finest = min(detail["stroke_mm"], detail["gap_mm"])
     assert finest == pytest.approx(narrowest(artwork(die).to_polygons()), abs=0.02)
-    assert "0.5 mm is engraved on 'svg:art.svg'" in die.notes
+    assert "0.5 mm is engraved on 'art.svg'" in die.notes
     assert run("check", die.path).status == 0
 
 
@@ -197,3 +197,15 @@ def test_the_same_request_gives_the_same_bytes_on_any_number_of_cores(run):
         files = (die["files"]["stl"] for die in json.loads(result.out)["dice"])
         checksums.append([(Path(str(jobs)) / name).read_bytes() for name in files])
     assert checksums[0] == checksums[1]
+
+
+def test_a_set_has_one_warning_that_names_its_fine_logo_once(run, svg):
+    logo = svg(COMB).removeprefix("svg:")
+    result = run("make", "d6", "d8", "d12", "--logo", logo, "--format", "stl", "-o", "x")
+    (line,) = [line for line in (result.out + result.err).splitlines() if "finer than" in line]
+    assert line.count("art.svg") == 1 and "'art.svg'" in line
+
+
+def test_a_warning_names_no_folder_of_artwork_that_shares_a_face(make, svg):
+    (die,) = make("--faces", f"1..5,{svg(COMB)}+icon:star")
+    assert "engraved on 'art.svg+icon:star'" in die.notes and die.notes.count("art.svg") == 1
