@@ -97,6 +97,7 @@ def test_a_numbered_table_may_show_that_a_die_is_smaller(read, text, layout, sid
         ("Result,Cumulative % / miss,50 / hit,80 / crit,100", None, "B1.*cumulative"),
         ("Result,Weight / hit,3 / crit,2 / Total failure,5", None, "A4.*may be their total"),
         ("Result,Weight / hit,3 / crit,2 / Subtotal,5 / Total,10", None, "A4.*totals"),
+        ("Face 1,Face 2 / 1,5 / 2,5", None, "read_as=rows"),
         ("d8+d12,Foe / 2-5,elf / 6-20,orc", "roll-table", "A1.*like dice"),
         ("2d6 + 1,Move / 6-,miss / 7+,hit", None, "A1.*no modifier"),
     ],

@@ -74,7 +74,9 @@ class Grid(NamedTuple):
         for column in self.columns if self.has_headings and len(self.columns) > 1 else ():
             header, numbers = column.header, row_numbers(column.cells, self.body)
             is_index = column is self.columns[0] and re.fullmatch(_ROW_NUMBERS, heading_key(header))
-            is_headed = is_index or heads_sides(header) or (has_dice and heads_rolls(header))
+            # `Side 1` heads the first face of each die.
+            is_sides = heads_sides(header) and not heading_key(header)[-1].isdecimal()
+            is_headed = is_index or is_sides or (has_dice and heads_rolls(header))
             if numbers and (is_headed or heads_sides(numbers[0])):
                 return self.without([column])._replace(numbers=numbers)
         return self
