@@ -147,7 +147,7 @@ def test(
         rolls: A file or its text, a list of results, or a mapping from results to counts.
         die: The one die of the set that was rolled.
         rolls_as: "list" or "counts", for a file that could be either.
-        column: The heading or the number of the one column to read.
+        column: The heading or the number of the one column, or row of counts, to read.
         detect: A bias such as "2%" or 0.02. The result says how many rolls would show it.
         progress: Called with a line of text during a long search for the dice.
         options: Those of `dicegen.dice`. `sheet` and `encoding` are for the file of rolls,
@@ -169,9 +169,10 @@ def test(
     else:
         name, spellings = whole_set.name, {}
         intended = odds_with_rerolls(whole_set.one_result("rolls"), whole_set.reroll_chance)
+    faces = [] if rolled else [set(map(face_name, each.faces)) for each in whole_set.dice]
     counts, how_read = count_rolls(
         _written_down(rolls, whole_set, rolled),
-        ResultNames(name, intended, spellings),
+        ResultNames(name, intended, spellings, faces),
         FileOptions(rolls_as, column, **for_rolls),
     )
     if REROLL in intended and REROLL not in counts:

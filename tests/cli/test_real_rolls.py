@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -136,6 +137,139 @@ def test_what_could_be_read_in_two_ways_is_refused_with_both_as_fixes(what, text
         dicegen.test(what, text)
     fixes = refusal.value.fixes[:2]
     assert [dicegen.test(what, text, **fix.changes).counted for fix in fixes] == totals
+
+
+GROUPS = [(2, 0, 1, 1, 0, 3), (0, 1, 2, 0, 1, 1)]
+ACROSS = "Ann,2,0,1,1,0,3\nBob,0,1,2,0,1,1\n"
+UNNAMED = "2,0,1,1,0,3\n0,1,2,0,1,1\n"
+DOWN = [(face, a, b, a + b) for face, a, b in zip(range(1, 7), *GROUPS, strict=True)]
+BY_PUPIL = [ROLLS[:4], ROLLS[4:8], ROLLS[8:]]
+NAMED = [(name, *row) for name, row in zip(["Ann", "Bob", "Cy"], BY_PUPIL, strict=True)]
+NUMBERED = [(number, *row) for number, row in enumerate(BY_PUPIL, 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2,3,4,5,6\n" + UNNAMED,
+        "1,2,3,4,5,6\n" + UNNAMED + "2,1,3,1,1,4",
+        "ones,twos,threes,fours,fives,sixes\n" + UNNAMED,
+        "1s,2s,3s,4s,5s,6s\n" + UNNAMED,
+        "Face 1,Face 2,Face 3,Face 4,Face 5,Face 6\n" + UNNAMED,
+        "One,Two,Three,Four,Five,Six\n2,1,3,1,1,4",
+        "Class 7A\nName,1,2,3,4,5,6\n" + ACROSS,
+        ",1,2,3,4,5,6\n" + ACROSS,
+        ("Name,1,2,3,4,5,6\n" + ACROSS).replace(",", " "),
+        "Group,1,2,3,4,5,6\n1,2,0,1,1,0,3\n2,0,1,2,0,1,1",
+        "Name,1,2,3,4,5,6,Total\nAnn,2,0,1,1,0,3,7\nBob,0,1,2,0,1,1,5\nTotal,2,1,3,1,1,4,12",
+        "Face,1,2,3,4,5,6\nObserved,2,1,3,1,1,4\nExpected,2,2,2,2,2,2",
+        "Face,Group A,Group B\n" + lines("{},{},{}", DOWN),
+        "Face,Run 1,Run 2,Total\n" + lines("{},{},{},{}", DOWN) + "Total,7,5,12",
+        "Face,Prediction,Result\n" + lines("{},2,{}", PAIRS),
+        "Score,Frequency,Score x Frequency\n" + lines("{},{},9", PAIRS),
+        "Score,Tally,Frequency\n" + lines("{},|||| |,{}", PAIRS),
+        "Score,Tally\n" + lines("{},{}", [(face, "|" * count) for face, count in PAIRS]),
+        lines("{},{},{},{},{}", NAMED),
+        lines("Group {}: {} {} {} {}", NUMBERED),
+        "Name,1,2,3,4\n" + lines("{},{},{},{},{}", NAMED),
+        "Name,Age,Roll 1,Roll 2,Roll 3,Roll 4,Total\n" + lines("{},6,{},{},{},{},5", NAMED),
+        "Name,A,B,C,D\n" + lines("{},{},{},{},{}", NAMED) + "Average,4,4,3,4",
+        "Pupil,Roll 1,Roll 2,Roll 3,Roll 4\n" + lines("{},{},{},{},{}", NUMBERED),
+        "Group,A,B,C,D\n" + lines("{},{},{},{},{}", NUMBERED),
+    ],
+)
+def test_the_rolls_of_a_class(text):
+    assert dicegen.test("d6", text).counts == COUNTS
+
+
+def test_groups_of_sums_and_of_words_are_added_up():
+    sums = "2,3,4,5,6,7,8,9,10,11,12\n" + "2,3,5,7,8,10,8,7,5,3,2\n2,4,4,6,9,11,7,7,5,3,2\n"
+    assert list(dicegen.test("2d6", sums).counts.values()) == [
+        4,
+        7,
+        9,
+        13,
+        17,
+        21,
+        15,
+        14,
+        10,
+        6,
+        4,
+    ]
+    coins = dicegen.test("d{heads,tails}", "Name,Tails,Heads\nAnn,4,6\nBob,4,6")
+    assert coins.counts == {"heads": 12, "tails": 8}
+
+
+def test_column_picks_one_row_of_counts():
+    text = "Name,1,2,3,4,5,6\n" + ACROSS + "Total,2,1,3,1,1,4"
+    assert [dicegen.test("d6", text, column=each).counted for each in ("Ann", "Total")] == [7, 12]
+
+
+@pytest.mark.parametrize(
+    ("what", "text", "words"),
+    [
+        ("d6", "Score,Cumulative frequency\n" + lines("{0},{0}0", PAIRS), "are not counts"),
+        ("d6", "Face,Percent\n" + lines("{},{}0", PAIRS), "are not counts"),
+        ("d6", "Face,Frequency (%)\n" + lines("{},{}0", PAIRS), "are not counts"),
+        ("d6", "Name,Number of sixes\nAnn,5\nBob,3", "do not seem to be rolls"),
+        ("d6", "Name,1,2,3,4,5,6\n" + ACROSS + "Total,2,1,3,1,1,5", "which is 4"),
+        ("d6", "Name,1,2,3,4,5,6\n" + ACROSS + "Everyone,2,1,3,1,1,5", "which is 4"),
+        ("d6", "Name,1,2,3,4,5,6,Total\nAnn,2,0,1,1,0,3,8", "which is 7"),
+        ("d6", "Face,Count,Face,Count\n" + lines("{0},{1},{0},{2}", DOWN), "headed 'face'"),
+        ("d4", "Face,A,B\n1,5,5\n2,6,11\n3,4,15\n4,5,20", "several columns"),
+        ("d6", "Score,Tally\n1,|||| |\n2,||", "a tally"),
+        ("d6", "Score,Tally\n1,111\n2,11", "a tally"),
+        ("d6", "Ann,5,4,6,5,5,5\nBob,3,6,5,4,6,6\nCy,4,5,5,6,4,6", "the same total"),
+        ("d6", "Kind,A,B\n1,5,4\n2,3,6\n3,2,5", "may number the rows"),
+        ("2d6", "Die 1,Die 2\n3,4\n2,5", "faces of one die"),
+        ("2d6", "Roll,Red,Blue\n1,3,4\n2,1,5", "faces of one die"),
+    ],
+)
+def test_numbers_that_are_not_the_rolls_or_their_counts_are_refused(what, text, words):
+    with pytest.raises(BadInput, match=words):
+        dicegen.test(what, text)
+
+
+def test_the_remedies_for_a_column_for_each_die_work():
+    text = "Die 1,Die 2,Total\n3,4,7\n2,1,3"
+    assert dicegen.test("2d6", text).counted == 2
+    assert dicegen.test("2d6", text, die="d6").counted == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "totals"),
+    [
+        ("1,2,3,4,5,6\n5,4,6,5,5,5\n3,6,5,4,6,6", [18, 60]),
+        ("Name,1,2,3,4,5,6\nAnn,5,4,6,5,1,2\nBob,3,6,1,4,2,2", [12, 41]),
+        ("Number,Ann,Bob\n" + lines("{},2,{}", PAIRS), [12, 24]),
+    ],
+)
+def test_a_grid_that_could_be_rolls_or_counts_is_refused_with_both_as_fixes(text, totals):
+    with pytest.raises(BadInput) as refusal:
+        dicegen.test("d6", text)
+    assert [
+        dicegen.test("d6", text, **fix.changes).counted for fix in refusal.value.fixes
+    ] == totals
+
+
+@pytest.mark.parametrize("what", ["d2", "d3", "d4", "d6", "d20", "2d6"])
+def test_rows_of_random_rolls_are_never_taken_for_counts(what):
+    dice, chance = dicegen.dice(what), random.Random(1)
+    odds = dicegen.test(dice, [2]).intended
+    refused = 0
+    for _ in range(200):
+        width, height = chance.randint(3, 12), chance.randint(2, 8)
+        rows = [chance.choices(list(odds), list(odds.values()), k=width) for _ in range(height)]
+        label = chance.choice(["", "Pupil {},"])
+        text = "\n".join(label.format(at) + ",".join(row) for at, row in enumerate(rows))
+        try:
+            counts = dicegen.test(dice, text).counts
+        except BadInput:
+            refused += 1
+            counts = dicegen.test(dice, text, rolls_as="list").counts
+        assert counts == {result: sum(row.count(result) for row in rows) for result in odds}, text
+    assert refused < 20
 
 
 def test_the_verdict_and_the_exit_status(run):

@@ -2,30 +2,25 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from dicegen.inputs.recorded_rolls.layout import (
-    LAYOUTS,
-    CountsLayout,
-    choose_layout,
-    transposed_counts,
-)
-from dicegen.inputs.recorded_rolls.table import ResultNames, RollsTable, count_in, text_rows
+from dicegen.inputs.recorded_rolls.counts import CountsLayout, add_counts, count_pairs
+from dicegen.inputs.recorded_rolls.layout import LAYOUTS, choose_layout
+from dicegen.inputs.recorded_rolls.table import ResultNames, RollsTable, text_rows
 from dicegen.inputs.tables.cells import Cell
 from dicegen.inputs.tables.workbooks import WORKBOOK_ENDINGS, workbook_rows
 from dicegen.inputs.text_files import decode_text, read_bytes
-from dicegen.model.errors import BadInput, Code, quoted, suggest
+from dicegen.model.errors import BadInput, quoted, suggest
 from dicegen.model.findings import Finding, info
 
 # A file, the text of one, the results in a list, or a mapping from results to their counts.
 Rolls: TypeAlias = str | bytes | PathLike[str] | Iterable[Any] | Mapping[Any, Any]
 
-MAX_COUNT = 10**9
 MAX_BYTES = 1_000_000
 _FILE_NAME = re.compile(r"[^\n,]*\.[A-Za-z]{2,5}")
 
@@ -106,12 +101,11 @@ def _count_values(rolls: object, names: ResultNames, options: FileOptions) -> Co
     if not isinstance(rolls, Iterable):
         remedy = "Give a file, or a list of results"
         raise BadInput(f"{quoted(rolls)} is not a list", remedy, code="bad-value")
-    # Row 0 marks a Python value, which has items but no lines.
     cells = [Cell(0, at, str(item)) for at, item in enumerate(rolls)]
     if not isinstance(rolls, Mapping):
-        return Counter(_result_in(cell, names) for cell in cells)
+        return Counter(names.result_in(cell) for cell in cells)
     counts = [Cell(0, at, str(count)) for at, count in enumerate(rolls.values())]
-    return _count_pairs(zip(cells, counts, strict=True), names)
+    return count_pairs(zip(cells, counts, strict=True), names)
 
 
 def _count_table(table: RollsTable, options: FileOptions, notes: list[str]) -> Counter[str]:
@@ -119,20 +113,17 @@ def _count_table(table: RollsTable, options: FileOptions, notes: list[str]) -> C
     for row in table.titles:
         text = quoted(", ".join(cell.text for cell in row))
         notes.append(f"Line {row[0].row}, {text}, was taken for a heading.")
-    if options.column is None and (pairs := transposed_counts(table, options.rolls_as)):
-        notes.append("The first row was read as the results, and the second as their counts.")
-        return _count_pairs(pairs, table.names)
     layout = choose_layout(table, options.rolls_as, options.column)
     if isinstance(layout, CountsLayout):
-        results, counts = (at + 1 for at in layout)
-        notes.append(
-            f"Column {results} was read as the results, and column {counts} as their counts."
-        )
-        return _count_columns(table, layout)
+        counts, added = add_counts(layout, table.names, options.rolls_as == "counts")
+        numbers = ", ".join(str(series.number) for series in added)
+        verb, plural = ("added up", "s") if len(added) > 1 else ("read", "")
+        notes.append(f"The counts were {verb} from {layout.kind}{plural} {numbers}.")
+        return counts
     if len(layout.columns) == 1 < len(table.columns):
         notes.append(f"The rolls were read from column {layout.columns[0] + 1} alone.")
-    elif layout.columns != table.columns:
-        notes.append("The first column numbers the rolls, and was not counted.")
+    elif skipped := [str(at + 1) for at in table.columns if at not in layout.columns]:
+        notes.append(f"The rolls were read from every column but {', '.join(skipped)}.")
     elif len(table.headings) > 1:
         notes.append("Every column was read as rolls; `column` picks one.")
     listed = Counter(_listed_results(table, set(layout.columns)))
@@ -143,11 +134,13 @@ def _count_table(table: RollsTable, options: FileOptions, notes: list[str]) -> C
 
 def _listed_results(table: RollsTable, columns: set[int]) -> Iterator[str]:
     for row in table.rows:
+        if row[0].column not in columns and table.names.is_summary(row[0]):
+            continue
         cells = [cell for cell in row if cell.column in columns]
         items = [item for cell in cells for item in table.names.items_in(cell)]
         for at, item in enumerate(items):
             placed = item if len(items) == len(cells) else item._replace(column=at)
-            yield _result_in(placed, table.names)
+            yield table.names.result_in(placed)
 
 
 def _refuse_empty_cells(table: RollsTable, columns: set[int]) -> None:
@@ -161,49 +154,3 @@ def _refuse_empty_cells(table: RollsTable, columns: set[int]) -> None:
             problem = f"{place} has an empty cell, which may be a blank face or a slip"
             raise BadInput(problem, "Write blank in it, or remove it", code="ambiguous")
         line = row[0].row + 1
-
-
-def _count_columns(table: RollsTable, layout: CountsLayout) -> Counter[str]:
-    """Return the counts in two columns. A last row with their total must be right."""
-    pairs = []
-    for row in table.rows:
-        cells = {cell.column: cell for cell in row}
-        pairs.append([cells.get(at, Cell(row[0].row, at, "")) for at in layout])
-    total = pairs.pop()[1] if table.has_total or not pairs[-1][0].text else None
-    counts = _count_pairs(pairs, table.names)
-    if total and total.text and count_in(total) != counts.total():
-        cause = f"is not the total of the counts, which is {counts.total():,}"
-        raise _bad_cell(total, cause, "Mend the counts, or remove the total")
-    return counts
-
-
-def _count_pairs(pairs: Iterable[Sequence[Cell]], names: ResultNames) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for result_cell, count_cell in pairs:
-        result, count = names.get(result_cell.text), count_in(count_cell)
-        # A printed form may have a line for a result that these dice cannot give.
-        if result is None and count == 0:
-            continue
-        result = _result_in(result_cell, names)
-        if result in counts:
-            raise _bad_cell(result_cell, "has a count already", "List each result once")
-        if count is None or count > MAX_COUNT:
-            remedy = f"Write how often it came up, from 0 to {MAX_COUNT:,}"
-            raise _bad_cell(count_cell, f"is not a count of {quoted(result)}", remedy)
-        counts[result] = count
-    return counts
-
-
-def _result_in(cell: Cell, names: ResultNames) -> str:
-    """Return the result that a cell names, or refuse an unknown one."""
-    if (result := names.get(cell.text)) is not None:
-        return result
-    remedy = names.suggestion(cell.text)
-    if count_in(cell) == 0 and names.results[-1] in ("10", "100"):
-        remedy = f"If it stands for {names.results[-1]}, write that"
-    raise _bad_cell(cell, f"is not a result of {names.dice}", remedy, "unknown-name")
-
-
-def _bad_cell(cell: Cell, cause: str, remedy: str, code: Code = "bad-value") -> BadInput:
-    place = (f"line {cell.row}, " if cell.row else "") + f"item {cell.column + 1}"
-    return BadInput(f"at {place}, {quoted(cell.text)} {cause}", remedy, code=code)

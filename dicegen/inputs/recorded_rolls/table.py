@@ -9,21 +9,22 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import TypeAlias
 
+from dicegen.inputs.recorded_rolls.headings import (
+    CALCULATED_HEADING,
+    COUNT_HEADING,
+    INDEX_HEADING,
+    LABEL_HEADING,
+    RESULT_HEADING,
+    TOTAL_HEADING,
+    heading_key,
+)
 from dicegen.inputs.tables.cells import Cell, unguarded
-from dicegen.model.errors import BadInput
+from dicegen.model.errors import BadInput, Code, quoted
 from dicegen.model.numbers import parse_number
 from dicegen.probability.face_names import NameIndex
 
 Row: TypeAlias = list[Cell]
 
-COUNT_HEADING = re.compile(
-    r"(?:observed |roll )?(?:counts?|freq(?:uency)?|tally|observed|occurrences|quantity|qty|amount)"
-    r"|times(?: \w+)?|how (?:many|often).*|(?:number|no\.?|#) of (?:rolls|throws|times).*"
-)
-# These may also stand over single results, as in a log of two dice and their total.
-POSSIBLE_COUNT_HEADING = re.compile(r"rolls|throws|total|n")
-RESULT_HEADING = re.compile(r"results?|outcome|value|face|side|roll(?:ed)?|score|sum|total")
-INDEX_HEADING = re.compile(r"#|n[or]?|index|id|(?:roll|throw|trial|toss)(?: ?(?:#|no|number))?")
 _MOST_TITLE_ROWS = 10
 _SEPARATORS = re.compile(r"[\s,;:=|，、；]+")
 # A comment, the rule or the fence of a Markdown table, or Excel's name for the delimiter.
@@ -33,19 +34,51 @@ _IGNORED_LINE = re.compile(
 _WORD = re.compile(r"[^\W\d]{2}|^#$|^[^\W\d]\d*$")
 _MISSING_VALUE = re.compile(r"#[A-Z/0]+[!?]|#{4,}|(?i:#?n/?a|nan|-?inf(?:inity)?|null|none)")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[, '’\u00a0\u202f][0-9]{3})+")
-_TOTAL = re.compile(r"(?:grand )?totals?|sum|all")
+_LABELLED_LINE = re.compile(r"([^\W\d][^:]{0,40}): (.+)")
+# Bars that start a cell after a comma are tally marks, and not delimiters.
+_TALLY_LINE = re.compile(r"(?m)^[^|\n,]+, *\"?\|")
 
 
 class ResultNames(NameIndex):
-    """The results that some dice can give, in order, and the other spellings of each."""
+    """The results that some dice can give, in order, and the other spellings of each.
 
-    def __init__(self, dice: str, results: Iterable[str], spellings: dict[str, str]) -> None:
-        self.dice, self.results = dice, list(results)
+    If several dice give one result, `faces` has the names of the faces of each.
+    """
+
+    def __init__(
+        self, dice: str, results: Iterable[str], spellings: dict[str, str], faces: list[set[str]]
+    ) -> None:
+        self.dice, self.results, self.faces = dice, list(results), faces
         super().__init__(spellings | {result: result for result in self.results})
 
     def has(self, cell: Cell) -> bool:
         """Return whether a cell holds one result."""
         return self.get(cell.text) is not None
+
+    def is_total(self, cell: Cell) -> bool:
+        """Return whether a cell is the label of a total."""
+        return not self.has(cell) and bool(TOTAL_HEADING.fullmatch(heading_key(cell.text)))
+
+    def is_summary(self, cell: Cell) -> bool:
+        """Return whether a cell is the label of a total, an average or the like."""
+        is_calculated = CALCULATED_HEADING.fullmatch(heading_key(cell.text))
+        return self.is_total(cell) or bool(is_calculated and self.is_label(cell))
+
+    def is_label(self, cell: Cell) -> bool:
+        """Return whether a cell is text such as a name, and not a result or a misspelt one."""
+        text = cell.text.lower()[:100]
+        if self.has(cell) or _MISSING_VALUE.fullmatch(cell.text) or not re.match(r"[^\W\d]", text):
+            return False
+        return not get_close_matches(text, self.results[:2000], 1, 0.65)
+
+    def result_in(self, cell: Cell) -> str:
+        """Return the result that a cell names, or refuse an unknown one."""
+        if (result := self.get(cell.text)) is not None:
+            return result
+        remedy = self.suggestion(cell.text)
+        if count_in(cell) == 0 and self.results[-1] in ("10", "100"):
+            remedy = f"If it stands for {self.results[-1]}, write that"
+        raise bad_cell(cell, f"is not a result of {self.dice}", remedy, "unknown-name")
 
     def tidied(self, text: str) -> str:
         """Return a cell's text without spaces, or the brackets and quotes of a list in code."""
@@ -74,15 +107,17 @@ class RollsTable:
         """Return the table in some rows. A row of one cell is split at its spaces."""
         titles: list[Row] = []
         data: list[Row] = []
-        for row in rows:
+        for row in (_with_label_apart(row, names) for row in rows):
             if not data and _may_have_more_titles(titles) and _is_title(row, names):
                 titles.append(row)
             else:
                 data.append(names.items_in(row[0]) if len(row) == 1 else row)
         # A word beside a number, just above the data, is a typing mistake in the first row and not
         # a heading.
-        while titles and data and _has_value_cell(titles[-1], names):
+        while titles and _has_value_cell(titles[-1], names):
             data.insert(0, titles.pop())
+        if len(data) > 1 and _numbers_the_columns(data[0], data[1], names):
+            titles.append(data.pop(0))
         # Words alone are unknown results, which are refused with their place.
         return cls(names, titles, data) if data else cls(names, [], titles)
 
@@ -92,30 +127,40 @@ class RollsTable:
         return sorted({cell.column for row in self.rows for cell in row})
 
     @cached_property
-    def headings(self) -> dict[int, str]:
-        """The heading of each column that has one, as `heading_key` spells it."""
+    def heading_row(self) -> Row:
+        """The cells that stand over the columns."""
         last = self.titles[-1] if self.titles else []
         if len(last) == 1 and len(self.columns) > 1:
             last = self.names.items_in(last[0])
-            last = last if len(last) == len(self.columns) else []
-        return {c.column: heading_key(c.text) for c in last}
+            return last if len(last) == len(self.columns) else []
+        return last
 
-    @property
-    def has_total(self) -> bool:
-        """Whether the last row is labelled as a total."""
-        label = self.rows[-1][0]
-        return not self.names.has(label) and bool(_TOTAL.fullmatch(heading_key(label.text)))
+    @cached_property
+    def headings(self) -> dict[int, str]:
+        """The heading of each column that has one, as `heading_key` spells it."""
+        return {cell.column: heading_key(cell.text) for cell in self.heading_row}
+
+    def headed(self, pattern: re.Pattern[str]) -> list[int]:
+        """Return the columns whose headings match a pattern."""
+        return [at for at, heading in self.headings.items() if pattern.fullmatch(heading)]
 
     def column(self, at: int) -> Row:
         """Return the filled cells of a column, without any total."""
-        rows = self.rows[:-1] if self.has_total else self.rows
+        rows = self.rows[:-1] if self.names.is_total(self.rows[-1][0]) else self.rows
         return [cell for row in rows for cell in row if cell.column == at]
+
+
+def cells_at(row: Row, columns: Iterable[int]) -> Row:
+    """Return a row's cells in some columns, with an empty cell for each gap."""
+    cells = {cell.column: cell for cell in row}
+    return [cells.get(at, Cell(row[0].row, at, "")) for at in columns]
 
 
 def text_rows(text: str, names: ResultNames) -> Iterator[Row]:
     """Yield the filled cells of each line of a text, parted by its delimiter."""
     text = _IGNORED_LINE.sub("", text)
-    delimiter = next((mark for mark in ";\t|" if mark in text), ",")
+    marks = ";\t" if _TALLY_LINE.search(text) else ";\t|"
+    delimiter = next((mark for mark in marks if mark in text), ",")
     for number, line in enumerate(io.StringIO(text), start=1):
         try:
             # A line of rolls may be longer than the csv module allows a cell to be.
@@ -130,9 +175,10 @@ def text_rows(text: str, names: ResultNames) -> Iterator[Row]:
             yield filled
 
 
-def heading_key(text: str) -> str:
-    """Return a heading in lower case, without the punctuation around it."""
-    return " ".join(text.casefold().replace("_", " ").strip(" .:*").split())
+def bad_cell(cell: Cell, cause: str, remedy: str, code: Code = "bad-value") -> BadInput:
+    """Return the error for a cell, with its place. Row 0 is a Python value, which has no lines."""
+    place = (f"line {cell.row}, " if cell.row else "") + f"item {cell.column + 1}"
+    return BadInput(f"at {place}, {quoted(cell.text)} {cause}", remedy, code=code)
 
 
 def count_in(cell: Cell) -> int | None:
@@ -143,6 +189,28 @@ def count_in(cell: Cell) -> int | None:
         return None
     number = parse_number(re.sub(r"\D", "", text) if _THOUSANDS.fullmatch(text) else text)
     return int(number) if number is not None and number >= 0 and number.denominator == 1 else None
+
+
+def _with_label_apart(row: Row, names: ResultNames) -> Row:
+    """Return the row, with a start such as `Group 1: 3 4` split into a label and its rolls."""
+    if found := _LABELLED_LINE.fullmatch(row[0].text):
+        cells = [*names.items_in(row[0]._replace(text=found[2])), *row[1:]]
+        label = row[0]._replace(text=found[1])
+        if len(cells) > 1 and names.has(cells[0]) and names.is_label(label):
+            return [cell._replace(column=at) for at, cell in enumerate([label, *cells])]
+    return row
+
+
+def _numbers_the_columns(row: Row, below: Row, names: ResultNames) -> bool:
+    """Return whether a row such as `Name,1,2,3` is a heading, and not someone's rolls."""
+    numbers = [number for cell in row if (number := count_in(cell)) is not None]
+    if len(numbers) < 2 or numbers != list(range(1, len(numbers) + 1)):
+        return False
+    if not names.is_label(row[0]):
+        return below[0].column < row[0].column and names.is_label(below[0])
+    key = heading_key(row[0].text)
+    is_known = any(p.fullmatch(key) for p in (LABEL_HEADING, INDEX_HEADING, RESULT_HEADING))
+    return is_known or "name" in key or len(numbers) >= 5
 
 
 def _may_have_more_titles(titles: Sequence[Row]) -> bool:
