@@ -165,6 +165,9 @@ NUMBERED = [(number, *row) for number, row in enumerate(BY_PUPIL, 1)]
         "Face,1,2,3,4,5,6\nObserved,2,1,3,1,1,4\nExpected,2,2,2,2,2,2",
         "Face,Group A,Group B\n" + lines("{},{},{}", DOWN),
         "Face,Run 1,Run 2,Total\n" + lines("{},{},{},{}", DOWN) + "Total,7,5,12",
+        "Group A,Face,Group B\n" + lines("{1},{0},{2}", DOWN),
+        "Number,Tally,Total\n" + lines("{},|||| |,{}", PAIRS),
+        "Place,Face,Count\n1,6,4\n2,3,3\n3,1,2\n4,2,1\n5,4,1\n6,5,1",
         "Face,Prediction,Result\n" + lines("{},2,{}", PAIRS),
         "Score,Frequency,Score x Frequency\n" + lines("{},{},9", PAIRS),
         "Score,Tally,Frequency\n" + lines("{},|||| |,{}", PAIRS),
@@ -201,6 +204,12 @@ def test_groups_of_sums_and_of_words_are_added_up():
     assert coins.counts == {"heads": 12, "tails": 8}
 
 
+def test_the_numbers_of_rows_and_columns_are_not_results():
+    assert dicegen.test("d4", "Throw,Roll 1\n1,3\n2,3\n3,2\n4,3").counted == 4
+    assert dicegen.test("d4", "Pupil,Roll 1,Roll 2,Roll 3\n1,2,3,4\n2,4,3,3\n3,1,1,3").counted == 9
+    assert dicegen.test("2d6", "Name,1,2,3,4,5,6,7,8,9,10\nAnn,7,4,9,7,11,6,8,5,7,3").counted == 10
+
+
 def test_column_picks_one_row_of_counts():
     text = "Name,1,2,3,4,5,6\n" + ACROSS + "Total,2,1,3,1,1,4"
     assert [dicegen.test("d6", text, column=each).counted for each in ("Ann", "Total")] == [7, 12]
@@ -222,6 +231,7 @@ def test_column_picks_one_row_of_counts():
         ("d6", "Score,Tally\n1,111\n2,11", "a tally"),
         ("d6", "Ann,5,4,6,5,5,5\nBob,3,6,5,4,6,6\nCy,4,5,5,6,4,6", "the same total"),
         ("d6", "Kind,A,B\n1,5,4\n2,3,6\n3,2,5", "may number the rows"),
+        ("2d6", "Die1,Die2,Die1,Die2\n3,4,2,5", "faces of one die"),
         ("2d6", "Die 1,Die 2\n3,4\n2,5", "faces of one die"),
         ("2d6", "Roll,Red,Blue\n1,3,4\n2,1,5", "faces of one die"),
     ],

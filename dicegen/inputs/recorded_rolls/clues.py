@@ -72,7 +72,7 @@ def are_counts(keys: Row, series: list[Row], names: ResultNames) -> bool:
     others = sum(count_in(cell) is not None and not names.has(cell) for cell in values)
     if 2 * others > len(values):
         return are_distinct_results(keys, names) or not any(map(count_in, keys))
-    # A few impossible rolls may be slips, unless each group made the same number of throws.
+    # One or two impossible rolls may be slips, unless each group made the same number of throws.
     totals = {sum(count_in(cell) or 0 for cell in cells) for cells in series}
-    is_clear = len(totals) == 1 or (others > 1 and 10 * others > len(values))
+    is_clear = len(totals) == 1 or others > 2
     return others > 0 and is_clear and are_results_in_turn(keys, names)

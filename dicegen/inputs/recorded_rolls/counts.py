@@ -42,17 +42,20 @@ def add_counts(
     """Return the sum of a table's counts, and the series that were added. Totals must be right."""
     series = _observed_series(layout)
     counts = [_count_series(layout.results, each, names) for each in series]
-    total = None
-    headed = [at for at, each in enumerate(series) if TOTAL_HEADING.fullmatch(each.heading)]
-    if len(series) > 1 and (headed or _ends_in_total(counts)):
-        at = headed[-1] if headed else -1
-        total, _ = series.pop(at), counts.pop(at)
+    totals = [each for each in series if TOTAL_HEADING.fullmatch(each.heading)]
+    if len(totals) == len(series):
+        totals = []
+    elif not totals and _ends_in_total(counts):
+        totals = series[-1:]
+    counts = [count for count, each in zip(counts, series, strict=True) if each not in totals]
+    series = [each for each in series if each not in totals]
     if len(series) > 1:
         _refuse_unlike_series(layout.kind, series, counts, is_stated)
     added = _sum(counts)
-    for result, cell in zip(layout.results, total.cells if total else [], strict=False):
-        if (name := names.get(result.text)) is not None:
-            _check_total(cell, added[name])
+    for total in totals:
+        for result, cell in zip(layout.results, total.cells, strict=True):
+            if (name := names.get(result.text)) is not None:
+                _check_total(cell, added[name])
     return added, series
 
 

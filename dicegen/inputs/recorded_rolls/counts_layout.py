@@ -32,8 +32,11 @@ def counts_across(table: RollsTable, stated: str | None) -> CountsLayout | None:
     """Return the counts, if the results are in the heading or the first row. Otherwise None."""
     names = table.names
     is_heading = sum(names.has(_as_result(cell, names)) for cell in table.heading_row) > 1
+    is_all_headed = table.titles and len(table.titles[-1]) >= len(table.columns)
+    if is_all_headed and not is_heading and len(table.rows) > 2:
+        return None
     top, *rows = [table.heading_row, *table.rows] if is_heading else table.rows
-    start = next((cell.column for cell in top if names.has(_as_result(cell, names))), 0)
+    start = next((c.column for c in top if names.has(_as_result(c, names)) or c.text.isdigit()), 0)
     written = [c for c in top if c.column >= start and not names.is_summary(c)]
     keys = [_as_result(cell, names) for cell in written]
     if not rows or len(keys) < 2 or any(row[-1].column > top[-1].column for row in rows):
@@ -75,9 +78,8 @@ def counts_across(table: RollsTable, stated: str | None) -> CountsLayout | None:
 
 def _as_result(cell: Cell, names: ResultNames) -> Cell:
     """Return a cell in which a heading such as "Sixes" or "Face 6" is replaced by its number."""
-    return (
-        cell if names.has(cell) else cell._replace(text=number_in_heading(cell.text) or cell.text)
-    )
+    number = None if names.has(cell) else number_in_heading(cell.text)
+    return cell._replace(text=number or cell.text)
 
 
 def _has_results_down(table: RollsTable, is_top_in_order: bool) -> bool:
@@ -94,10 +96,17 @@ def _has_results_down(table: RollsTable, is_top_in_order: bool) -> bool:
     raise BadInput("the results could run across or down", remedy, code="ambiguous")
 
 
+def _key_column(table: RollsTable) -> int:
+    """Return the column headed Face or the like that lists the results, or else the first."""
+    found = [at for at in table.headed(FACE_HEADING) if is_in_order(table.column(at), table.names)]
+    return found[0] if found and len(table.rows) > 3 else table.columns[0]
+
+
 def has_counts_down(table: RollsTable, chosen: int | None) -> bool:
     """Return whether a column has results and others their counts, or refuse if it is unclear."""
     names, labels = table.names, table.headed(LABEL_HEADING)
-    at, *others = table.columns
+    at = _key_column(table)
+    others = [each for each in table.columns if each != at]
     first = table.column(at)
     is_keyed = not (at in labels or numbers_the_rolls(table))
     in_turn = is_keyed and are_results_in_turn(first, names)
@@ -113,16 +122,16 @@ def has_counts_down(table: RollsTable, chosen: int | None) -> bool:
     if in_turn and at in table.headed(FACE_HEADING):
         return True
     named = result_column(table) if chosen is None else []
-    is_index = at in table.headed(INDEX_HEADING)
+    is_index, numbered = at in table.headed(INDEX_HEADING), table.headed(NUMBERED_ROLL_HEADING)
     if named and all(map(names.has, table.column(named[0]))):
         is_unclear = in_turn and not is_index and len(first) > 3
-    elif (are_counts(first, values, names) and (in_turn or (len(others) == 1 and not named))) or (
-        (len(table.columns), chosen) == (2, None)
-        and (is_every_result_in_order(first, names) or are_counts(values[0], [first], names))
-    ):
-        return True
     else:
-        numbered = table.headed(NUMBERED_ROLL_HEADING)
+        if are_counts(first, values, names) and (in_turn or (len(others) == 1 and not named)):
+            return True
+        is_pair = len(table.columns) == 2 and chosen is None and not numbered
+        is_complete = is_every_result_in_order(first, names)
+        if is_pair and (is_complete or are_counts(values[0], [first], names)):
+            return True
         is_unclear = in_turn and at not in numbered and not (is_index and numbered)
     if is_unclear:
         raise _ambiguous()
@@ -132,15 +141,18 @@ def has_counts_down(table: RollsTable, chosen: int | None) -> bool:
 def counts_down(table: RollsTable, chosen: int | None) -> CountsLayout:
     """Return the results in one column, and the columns that may hold their counts."""
     counted = table.headed(COUNT_HEADING) if chosen is None else [chosen]
-    columns = sorted({*table.columns, *counted} - set(table.headed(LABEL_HEADING)))
+    columns = sorted({*table.columns} - {*table.headed(LABEL_HEADING)} | {*counted})
     others = [at for at in [*table.headed(RESULT_HEADING), *columns] if at not in counted]
     if not others or len(columns) < 2:
         remedy = "Put each result on a line, with its count beside it"
         problem = "there is no column of results with a column of counts beside it"
         raise BadInput(problem, remedy, "rolls_as", code="bad-file")
     first, second = table.column(columns[0]), table.column(columns[1])
-    if not counted and are_distinct_results(first, table.names):
-        others = columns
+    key = _key_column(table)
+    # Beside the results, a column headed Result has counts, and so has one headed Total.
+    is_outranked = counted and others[0] not in table.headed(POSSIBLE_COUNT_HEADING)
+    if key in others and not is_outranked and are_distinct_results(table.column(key), table.names):
+        others = [key]
     elif not counted and len(columns) == 2 and are_counts(second, [first], table.names):
         others, counted = columns[1:], columns[:1]
     at = others[0]
@@ -148,8 +160,9 @@ def counts_down(table: RollsTable, chosen: int | None) -> CountsLayout:
     if heading and list(table.headings.values()).count(heading) > 1:
         remedy = "List the results once, with a column of counts for each group"
         raise BadInput(f"several columns are headed {quoted(heading)}", remedy, code="ambiguous")
-    beside = [each for each in columns if each in counted or (chosen is None and each > at)]
-    beside = beside or [each for each in columns if each != at]
+    # A heading such as Count rules out the columns to the left of the results.
+    beside = [each for each in columns if each in counted or each > at or not counted]
+    beside = [each for each in beside if each != at and chosen in (None, each)]
     results, *cells = zip(*(cells_at(row, [at, *beside]) for row in table.rows), strict=True)
     series = [
         Series(table.headings.get(column, ""), column + 1, list(each))

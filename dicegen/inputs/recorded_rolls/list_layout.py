@@ -1,5 +1,7 @@
 """Finding the columns that hold rolls, in a table that is a list."""
 
+import re
+
 from dicegen.inputs.recorded_rolls.clues import (
     FEWEST_SORTED_ROWS,
     counts_up,
@@ -78,7 +80,7 @@ def refuse_other_numbers(table: RollsTable, columns: list[int]) -> None:
     are_faces = len(columns) == len(names.faces) and all(
         cell.text in set().union(*names.faces) for at in columns for cell in table.column(at)
     )
-    are_dice = names.faces and all({"die", "dice"} & set(each.split()) for each in headings)
+    are_dice = names.faces and all(re.search(r"\bdic?e(?![a-z])", each) for each in headings)
     if len(columns) > 1 and (are_dice or (are_faces and (any(headings) or len(table.rows) > 2))):
         raise BadInput(
             f"each column seems to hold the faces of one die, and not results of {names.dice}",
