@@ -36,8 +36,8 @@ def numbered(*columns):
 @pytest.mark.parametrize(
     ("text", "layout"),
     [
-        ("Roll,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
-        ("Red,Blue,Roll / 0,2,1.0 / 1,2,2.0 / 5,3,3.0", None),
+        ("Roll,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", "roll-table"),
+        ("Red,Blue,Side / 0,2,1.0 / 1,2,2.0 / 5,3,3.0", None),
         ("Face 3,Face 2,Face 1,Die / 0,1,5,Red / 2,2,3,Blue", "rows"),
         ("Face value,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", None),
         ("Face,Red,Blue / Face 1,0,2 / Face 2,1,2 / Face 3,5,3", None),
@@ -54,6 +54,13 @@ def numbered(*columns):
 )
 def test_numbers_totals_and_quantities_are_not_faces(read, text, layout):
     assert faces_of(read(text, layout)) == NUMBERS
+
+
+def test_a_die_of_numbers_that_is_named_roll_is_not_dropped(read):
+    text = "Roll,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3"
+    with pytest.raises(dicegen.BadInput, match="layout is unclear"):
+        read(text, None)
+    assert [die.name for die in read(text, "columns").dice] == ["Roll", "Red", "Blue"]
 
 
 @pytest.mark.parametrize(

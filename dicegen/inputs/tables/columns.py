@@ -67,9 +67,11 @@ class Grid(NamedTuple):
 
     def without_row_numbers(self) -> "Grid":
         """Return the grid without a column that is headed like `#` or `side`, and counts rows."""
-        # Beside one column of results, `roll` heads a roll table.
-        has_dice = len(self.columns) > 2 and not any(
-            heads_outcomes(header) and not heads_rolls(header) for header, _ in self.columns
+        # Beside one column of results, `roll` heads a roll table. Among numbers, it may name a die.
+        has_dice = (
+            len(self.columns) > 2
+            and not any(heads_outcomes(head) and not heads_rolls(head) for head, _ in self.columns)
+            and not all(is_numeric(cell) for row in self.body for cell in row)
         )
         for column in self.columns if self.has_headings and len(self.columns) > 1 else ():
             header, numbers = column.header, row_numbers(column.cells, self.body)
