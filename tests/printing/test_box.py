@@ -219,7 +219,9 @@ def test_copies_get_hollows_and_every_format_has_one_box(run):
     assert dicegen.build("x/design.toml").box is not None
 
 
-@pytest.mark.parametrize(("profile", "is_outline"), [("fdm", True), ("msla", False)])
+@pytest.mark.parametrize(
+    ("profile", "is_outline"), [("fdm", True), ("general", True), ("msla", False)]
+)
 def test_a_wide_logo_is_an_outline_only_on_filament_and_a_note_says_so(run, profile, is_outline):
     words = ["d6", "--box", "--logo", "icon:circle", "--profile", profile, "--format", "stl"]
     result = run("make", *words, "-o", "x")

@@ -93,10 +93,11 @@ def lid_pockets(
             findings.append(warning("plain-lid", f"{problem}. {remedy}", *fixes))
             continue
         marks = engraving.pockets[0]
-        if settings.process == "fdm" and not settings.inlay and (outlined := _outlined(marks)):
+        may_be_filament = settings.process in ("fdm", "general")
+        if may_be_filament and not settings.inlay and (outlined := _outlined(marks)):
             message = (
                 f"the {what} on the box's lid is engraved as an outline, as it is too wide for a "
-                "filament printer to bridge. With `inlay` it stays solid"
+                "filament printer to bridge. With `inlay` or another `profile` it stays solid"
             )
             findings.append(info("outlined-lid", message))
             marks = outlined
