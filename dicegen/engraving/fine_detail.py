@@ -84,7 +84,7 @@ def detail_entry(index: int, face: Face, spots: Sequence[FineSpot]) -> dict[str,
 
     return {
         "face": index,
-        "label": label_of(face),
+        "label": f"svg:{face.svg.name}" if face.svg else label_of(face),
         "stroke_mm": least("stroke"),
         "gap_mm": least("gap"),
         "where": list(dict.fromkeys(spot.where for spot in spots)),
