@@ -149,7 +149,7 @@ class Options(TypedDict, total=False):
     pattern_scale: float | str | None
     """Make the pattern finer or coarser (default: 1)."""
     pattern_depth: float | str | None
-    """The depth of the pattern and the face art, less than that of the marks (default: 0.5)."""
+    """The depth of the pattern and the face art, less than the marks' (default: by profile)."""
     face_art: Path | str | None
     """An SVG, PNG or JPEG file, or icon:NAME, that covers each face round the marks."""
     tactile: bool | str | None

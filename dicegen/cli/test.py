@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--die", metavar="NAME", help="the one die of the set that was rolled")
     add("--rolls-as", metavar="{list,counts}", help="the file's layout, if it could be either")
-    add("--column", metavar="NAME", help="the heading or the number of the one column to read")
+    add("--column", metavar="NAME", help="the one column, or row of counts: its heading or number")
     add("--detect", metavar="BIAS", help="say how many rolls would show this bias, such as 2%%")
     add_plot_arguments(parser, "the shares and their intervals")
     add_dice_arguments(parser)

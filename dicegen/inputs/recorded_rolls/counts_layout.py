@@ -35,6 +35,7 @@ def counts_across(table: RollsTable, stated: str | None) -> CountsLayout | None:
     is_all_headed = table.titles and len(table.titles[-1]) >= len(table.columns)
     if is_all_headed and not is_heading and len(table.rows) > 2:
         return None
+    # `keys` are the cells of the top row that may be results, after any labels of the rows.
     top, *rows = [table.heading_row, *table.rows] if is_heading else table.rows
     start = next((c.column for c in top if names.has(_as_result(c, names)) or c.text.isdigit()), 0)
     written = [c for c in top if c.column >= start and not names.is_summary(c)]
@@ -58,15 +59,16 @@ def counts_across(table: RollsTable, stated: str | None) -> CountsLayout | None:
             return None
     elif is_labelled and _has_results_down(table, in_order):
         return None
-    corner = heading_key(top[0].text) if top[0].column < start else ""
+    values = [each.cells[: len(keys)] for each in series]
+    in_turn = are_results_in_turn(keys, names)
     is_named = all(FACE_NAME_HEADING.fullmatch(heading_key(cell.text)) for cell in written)
+    corner = heading_key(top[0].text) if top[0].column < start else ""
     is_headed = FACE_HEADING.fullmatch(corner) or COUNT_HEADING.fullmatch(series[0].heading)
     # A long run such as 2 to 12 is neither luck nor the numbers of the rolls.
     is_run = in_order and len(keys) > 6 and count_in(keys[0]) not in (0, 1)
-    values = [each.cells[: len(keys)] for each in series]
-    in_turn = are_results_in_turn(keys, names)
     if stated or is_run or (in_turn and (is_named or is_headed)) or are_counts(keys, values, names):
         return CountsLayout(results, series, "row")
+    # Nothing shows that these are counts. They are rolls, unless the top row looks like results.
     if len(rows) == 1 and not is_heading:
         is_unclear = in_turn and not is_labelled and not are_distinct_results(values[0], names)
     else:

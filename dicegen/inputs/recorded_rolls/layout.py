@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 from dicegen.inputs.recorded_rolls.counts import CountsLayout
 from dicegen.inputs.recorded_rolls.counts_layout import counts_across, counts_down, has_counts_down
-from dicegen.inputs.recorded_rolls.headings import (
-    heading_key,
-)
+from dicegen.inputs.recorded_rolls.headings import heading_key
 from dicegen.inputs.recorded_rolls.list_layout import refuse_other_numbers, roll_columns
 from dicegen.inputs.recorded_rolls.table import RollsTable
 from dicegen.model.errors import BadInput, quoted, suggest

@@ -66,7 +66,7 @@ class PatternOptions(Generic[Unset]):
     pattern_depth: float | None = option(
         NumberReader(0.05, 50, "mm"),
         "MM",
-        "the depth of the pattern and the face art, less than that of the marks (default: 0.5)",
+        "the depth of the pattern and the face art, less than the marks' (default: by profile)",
     )
     face_art: Path | str | None = option(
         artwork_value,

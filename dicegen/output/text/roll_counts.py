@@ -37,14 +37,16 @@ def verdict_sentences(tally: RollCounts) -> list[str]:
     if test.passed:
         is_close = test.p_value < _CLOSE_TO_FAILING
         sentences = [
-            f"{rolls} are consistent with the intended odds. Fair dice would be at least "
+            f"{rolls} are consistent with the intended odds. "
+            "Dice with those odds would be at least "
             f"this far from them in {test.p_value:.{1 if is_close else 0}%} of such tests."
             + (" That is close to failing, so a new test is worth making." if is_close else "")
         ]
     else:
         rarity = "under 0.1%" if test.p_value < 0.001 else f"only {test.p_value:.2%}"
         sentences = [
-            f"{rolls} are NOT consistent with the intended odds. Fair dice would be "
+            f"{rolls} are NOT consistent with the intended odds. "
+            "Dice with those odds would be "
             f"this far from them in {rarity} of such tests.",
             _furthest_result(tally),
         ]
