@@ -50,7 +50,7 @@ def add_counts(
     counts = [count for count, each in zip(counts, series, strict=True) if each not in totals]
     series = [each for each in series if each not in totals]
     if len(series) > 1:
-        _refuse_unlike_series(layout.kind, series, counts, is_stated)
+        _refuse_unlike_series(layout.kind, series, counts, is_stated or bool(totals))
     added = _sum(counts)
     for total in totals:
         for result, cell in zip(layout.results, total.cells, strict=True):
@@ -90,10 +90,17 @@ def _observed_series(layout: CountsLayout) -> list[Series]:
         if any(count_in(cell) is not None or _TALLY.fullmatch(cell.text) for cell in each.cells)
     ]
     series = [each for each in filled if "tally" not in each.heading or not _is_tally(each)]
+    if any(COUNT_HEADING.fullmatch(each.heading) for each in series):
+        # Beside the counts, a series with fractions or negative numbers was worked out from them.
+        series = [e for e in series if COUNT_HEADING.fullmatch(e.heading) or _has_only_counts(e)]
     # Beside a single series of counts, a total is a running total or the points that were scored.
     parts = [each for each in series if not TOTAL_HEADING.fullmatch(each.heading)]
     is_single = len(parts) == 1 and COUNT_HEADING.fullmatch(parts[0].heading)
     return parts if is_single else series or filled or layout.series[:1]
+
+
+def _has_only_counts(series: Series) -> bool:
+    return all(count_in(cell) is not None for cell in series.cells if cell.text)
 
 
 def _is_tally(series: Series) -> bool:
@@ -144,14 +151,18 @@ def _sum(counts: Iterable[Counter[str]]) -> Counter[str]:
 def _refuse_unlike_series(
     kind: str, series: list[Series], counts: list[Counter[str]], is_stated: bool
 ) -> None:
-    """Refuse series that may not be separate groups: one is headed Count, or repeats others."""
+    """Refuse series that may not be separate groups, such as observed and expected counts."""
     is_headed = any(COUNT_HEADING.fullmatch(each.heading) for each in series)
+    # `Group A` and `Group B` are alike, but `Actual` and `Ideal` need not be.
+    first_words = {each.heading.partition(" ")[0].rstrip("0123456789") for each in series}
+    is_unlike_pair = kind == "column" and len(series) == len(first_words) == 2
+    is_even = any(len(each) > 3 and len(set(each.values())) == 1 for each in counts)
     first, last = list(counts[0].values()), list(counts[-1].values())
     percentages = [round(100 * count / (sum(first) or 1)) for count in first]
     is_calculated = last != first and last in (list(accumulate(first)), percentages)
     # Two groups may well have the same counts of a coin.
     is_repeated = counts[-1] == _sum(counts[:-1]) and (len(series) > 2 or len(first) > 3)
-    if not is_stated and (is_headed or is_calculated or is_repeated):
+    if not is_stated and (is_headed or is_unlike_pair or is_even or is_calculated or is_repeated):
         raise BadInput(
             f"several {kind}s could hold the counts",
             "Choose one with `column`, or add them all up with `rolls_as=counts`",

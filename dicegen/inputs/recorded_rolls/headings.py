@@ -13,8 +13,8 @@ RESULT_HEADING = re.compile(rf"{FACE_HEADING.pattern}|roll")
 INDEX_HEADING = re.compile(r"#|n[or]?|index|id|(?:roll|throw|trial|toss)(?: ?(?:#|no|number))?")
 # Who rolled, or when.
 LABEL_HEADING = re.compile(
-    r"(?:pupil|student|child|person|player|pair|group|team|table|class|round|turn|trial|attempt)"
-    r"(?: ?(?:#|no|number|id|name))?|date|day|time(?:stamp)?"
+    r"(?:pupil|student|child|person|player|pair|group|team|table|class|round|turn|trial|attempt"
+    r"|set|test|week|session)(?: ?(?:#|no|number|id|name))?|date|day|time(?:stamp)?"
 )
 NUMBERED_ROLL_HEADING = re.compile(
     r"(?:roll|throw|toss|trial|try|go|die|dice) ?#?\d+"

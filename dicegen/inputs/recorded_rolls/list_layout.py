@@ -19,6 +19,9 @@ from dicegen.inputs.recorded_rolls.table import RollsTable, cells_at, count_in
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.findings import Fix
 
+# A heading over counts, unless it asks for the number that a face shows.
+_NUMBER_OF = r"number of (?!spots|dots|pips)"
+
 
 def roll_columns(table: RollsTable, stated: str | None) -> list[int]:
     """Return the columns of a list that hold rolls, without names, numbering and calculations."""
@@ -28,7 +31,10 @@ def roll_columns(table: RollsTable, stated: str | None) -> list[int]:
     numbered = numbered or [at for at, text in table.headings.items() if text.isdecimal()]
     named = result_column(table)
     # With a column for each of the dice, the one that is headed Total has their result.
-    if len(numbered) > 1 and not (named and len(numbered) == len(table.names.faces)):
+    has_result = named and (
+        len(numbered) == len(table.names.faces) or table.headings[named[0]] in ("result", "outcome")
+    )
+    if len(numbered) > 1 and not has_result:
         return [at for at in numbered if at in table.columns] or table.columns
     if named:
         return named
@@ -65,7 +71,7 @@ def refuse_other_numbers(table: RollsTable, columns: list[int]) -> None:
     names, as_list = table.names, Fix.of(rolls_as="list")
     headings = [table.headings.get(at, "") for at in columns]
     for heading in headings:
-        is_count = FACE_NAME_HEADING.fullmatch(heading) or heading.startswith("number of ")
+        is_count = FACE_NAME_HEADING.fullmatch(heading) or re.match(_NUMBER_OF, heading)
         if is_count or (len(table.columns) > 1 and CALCULATED_HEADING.fullmatch(heading)):
             problem = f"the numbers headed {quoted(heading)} do not seem to be rolls"
             remedy = "Give each roll, or a count of each result. If they are, add `rolls_as=list`"
@@ -80,7 +86,9 @@ def refuse_other_numbers(table: RollsTable, columns: list[int]) -> None:
     are_faces = len(columns) == len(names.faces) and all(
         cell.text in set().union(*names.faces) for at in columns for cell in table.column(at)
     )
-    are_dice = names.faces and all(re.search(r"\bdic?e(?![a-z])", each) for each in headings)
+    are_dice = names.faces and all(
+        re.search(r"\b(?:die(?![a-z])|dice ?\d)", each) for each in headings
+    )
     if len(columns) > 1 and (are_dice or (are_faces and (any(headings) or len(table.rows) > 2))):
         raise BadInput(
             f"each column seems to hold the faces of one die, and not results of {names.dice}",
