@@ -90,7 +90,7 @@ WAYS = {
     "with an edge line": lambda: saved(ImageOps.expand(logo(), 2, "grey")),
     "JPEG with an edge line": lambda: saved(ImageOps.expand(logo(size=900), 1, "black"), "JPEG"),
     "dark with an edge line": lambda: saved(ImageOps.expand(logo("white", "black"), 2, "grey")),
-    "with a bar along one side": lambda: saved(ImageOps.expand(logo(), (0, 0, 0, 8), "#222")),
+    "with a bar along one side": lambda: saved(ImageOps.expand(logo(), (0, 0, 0, 3), "#222")),
     "with a far speck": lambda: saved(with_dot(3), "JPEG"),
     "transparent with a far speck": lambda: saved(with_dot(3, "#0000")),
     "small": lambda: saved(logo(size=80)),
@@ -141,6 +141,11 @@ def test_a_frame_is_engraved_with_the_logo_in_it(traced, margin):
     frame = CrossSection.square((1, 1), True) - CrossSection.square((400 / 440,) * 2, True)
     meant = frame + LOGO.scale((320 / 440,) * 2)
     assert ((found - meant) + (meant - found)).area() < 0.03 * meant.area()
+
+
+def test_an_underline_at_the_edge_is_engraved(traced):
+    drawing, notes = traced(saved(ImageOps.expand(logo(), (0, 0, 0, 10), "black")))
+    assert (len(drawing), notes) == (len(traced(saved(logo())).drawing) + 1, ())
 
 
 def test_a_near_dot_is_kept_and_a_larger_far_one_gets_a_note(traced):

@@ -16,9 +16,9 @@ MARGIN = 4
 _LEAST_FILL = 0.7
 # The usual difference between one pixel and the next, out of 255.
 _MOST_GRAIN = 40
-# As shares of the page's size: the widest line round it and the widest bar along only some of its
-# sides that are no part of the artwork, and the widest frame that is not itself the page.
-_EDGE_LINE, _EDGE_BAR, _WIDEST_FRAME = 0.01, 0.03, 0.1
+# As shares of the page's size: the widest line along its edge that is no part of the artwork, and
+# the widest frame that is not itself the page.
+_EDGE_LINE, _WIDEST_FRAME = 0.01, 0.1
 # As shares of the subject's size: the gap beyond which a part is far from the rest, and the width
 # of a speck, which would be about 0.25 mm on a die.
 _FAR, _SPECK = 0.12, 0.03
@@ -117,7 +117,7 @@ def _inside_edge_lines(pixels: Colours, noise: int) -> tuple[NDArray[np.intp], b
     """
     whole, size = np.array([(0, 0), pixels.shape[:0:-1]]), max(pixels.shape[1:])
     has_white_edge = np.median(_border(pixels), axis=1).min() > 250 - noise
-    for share in (_WIDEST_FRAME, _EDGE_BAR, _EDGE_LINE):
+    for share in (_WIDEST_FRAME, 3 * _EDGE_LINE, _EDGE_LINE):
         if 2 * (inset := int(share * size) + 4) >= min(pixels.shape[1:]):
             continue
         ring = _border(_crop(pixels, whole + inset * _INWARD))
@@ -135,8 +135,8 @@ def _inside_edge_lines(pixels: Colours, noise: int) -> tuple[NDArray[np.intp], b
             continue
         clear = (colour_difference(_border(within), page) <= noise).mean()
         # If the subject touches a side, it is cropped closely, and a bar may be part of it.
-        widest, least_clear = (_EDGE_LINE, 0.45) if widths.all() else (_EDGE_BAR, 0.999)
-        if widths.max() <= max(widest * size, 3) and clear > least_clear:
+        least_clear = 0.45 if widths.all() else 0.999
+        if widths.max() <= max(_EDGE_LINE * size, 3) and clear > least_clear:
             return inside, True
         if widths.all() and clear > 0.9 and is_white:
             return inside, False
