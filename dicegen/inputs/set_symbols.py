@@ -54,7 +54,8 @@ class SymbolContext:
             in_compounds += words
             if _FREE_SPELLING.search(face.text):
                 continue
-            words = [w for w in words if w in declared or not _VARIABLE.fullmatch(w)]
+            if "*" not in face.text:
+                words = [w for w in words if w in declared or not _VARIABLE.fullmatch(w)]
             triggers += words
             # `hit*2` and `hit+crit` share a symbol, but `Move+1` and `Move+2` may be labels.
             uses.update({word for word in words if len(word) > 1} if words == parts else ())

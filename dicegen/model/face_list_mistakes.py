@@ -87,7 +87,9 @@ def _commas_in_numbers(written: str, items: Sequence[str]) -> Iterator[Mistake]:
     if len(groups) > 1 and all(
         "," not in g or re.fullmatch(_NUMBER_WITH_COMMAS, g) for g in groups
     ):
-        numbers += [group for group in groups if "," in group]
+        with_commas = [group for group in groups if "," in group]
+        # One missing space is more likely a slip, unless three digits follow it.
+        numbers += [n for n in with_commas if with_commas[1:] or re.search(r",[0-9]{3}\b", n)]
     if not all(re.fullmatch(r"[0-9]{3}", item) for item in items):
         pairs = map(",".join, pairwise(items))
         numbers += [p for p in pairs if re.fullmatch(r".*[0-9],0[0-9]{2}|[$€£¥][0-9]+,[0-9]{3}", p)]

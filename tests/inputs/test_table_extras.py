@@ -45,6 +45,7 @@ def numbered(*columns):
         ("Side,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3 / ,6,7", None),
         ("Side,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3 / 6,6,7", None),
         ("Number,Red,Blue / 1,0,2 / 2,1,2 / 3,5,3", "roll-table"),
+        ("Die,Red,Blue / 0,1,0 / 1,1,0 / 2,0,2 / 3,0,1 / 5,1,0", "weights"),
         ("Die,Side 1,Side 2,Side 3,Total / Red,0,1,5,6 / Blue,2,2,3,7", "rows"),
         ("Hero,1,2,3,Average / Red,0,1,5,2 / Blue,2,2,3,2.3", "rows"),
         ("Qty,Die,Colour,F1,F2,F3 / 2,Red,,0,1,5 / 1,Blue,navy,2,2,3", "rows"),
@@ -104,6 +105,8 @@ def test_a_numbered_table_may_show_that_a_die_is_smaller(read, text, layout, sid
         ("Result,Cumulative % / miss,50 / hit,80 / crit,100", None, "B1.*cumulative"),
         ("Result,Weight / hit,3 / crit,2 / Total failure,5", None, "A4.*may be their total"),
         ("Result,Weight / hit,3 / crit,2 / Subtotal,5 / Total,10", None, "A4.*totals"),
+        ("Roll,Boost,Setback / 1,Blank,Blank / 2,up,no / 3,up,on", None, "read_as=roll-table"),
+        ("Die,Face 1,Face 2,Crit / Red,1,2,10 / Blue,1,1,5", "rows", "D1.*no number"),
         ("Face 1,Face 2 / 1,5 / 2,5", None, "read_as=rows"),
         ("d8+d12,Foe / 2-5,elf / 6-20,orc", "roll-table", "A1.*like dice"),
         ("2d6 + 1,Move / 6-,miss / 7+,hit", None, "A1.*no modifier"),
@@ -121,6 +124,7 @@ def test_a_table_with_two_meanings_is_refused_with_the_cause(read, text, layout,
         "Symbol,Count / miss,3 / hit,2 / crit,1 / Sides,6",
         "Symbol,Count / Total,6 / miss,3 / hit,2 / crit,1",
         "Symbol,Chance / miss,3 / hit,2 / crit,1 / Total,6",
+        "Symbol,Chance in 6 / miss,3 / hit,2 / crit,1",
         "Symbol,Relative chance / miss,3 / hit,2 / crit,1",
         "Symbol,Percent / miss,50 / hit,33.3 / crit,16.7",
     ],
@@ -128,6 +132,14 @@ def test_a_table_with_two_meanings_is_refused_with_the_cause(read, text, layout,
 def test_weights_with_a_total_or_that_add_up(read, text):
     expected = {"miss": Fraction(1, 2), "hit": Fraction(1, 3), "crit": Fraction(1, 6)}
     assert read(text).one_result("what") == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Foe,Loot / Red Dragon,Gold / Imp,Axe / Orc,Bow / Rat,Pie", "Move,Face / text:up,1 / no,2"],
+)
+def test_words_and_numbers_that_only_resemble_headings_are_faces(read, text):
+    assert [len(die.faces) for die in read(text).dice] == [text.count(" / ")] * 2
 
 
 def test_a_row_may_count_the_faces_of_a_die(read):

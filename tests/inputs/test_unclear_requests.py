@@ -55,6 +55,7 @@ def test_a_list_that_may_mean_another_die_is_refused(faces, advice):
     [
         ("000,100,200", "000|100|200"),
         ("1, 10, 100, 1000", "1|10|100|1000"),
+        ("1, 2, 3,4", "1|2|3|4"),
         ("1,2,3, 4,5,6", "1|2|3|4|5|6"),
         ("text:1\\,000,text:2\\,000", "1,000|2,000"),
         ("(1\\,2),(3\\,4)", "(1,2)|(3,4)"),
@@ -111,6 +112,7 @@ def test_several_symbols_are_never_counted_as_a_new_one(faces, advice):
 
 def test_letters_are_symbols_where_symbols_are_counted():
     assert dicegen.dice(faces="a,a+b", pool=1).symbols["a"].mean == 1
+    assert dicegen.dice(faces="h,h*2,h+c,c").symbols["h"].mean == 1
 
 
 def test_a_colon_repeats_a_face_after_the_output_of_anydice():

@@ -56,6 +56,7 @@ def ods_number(value, shown, more=""):
             None,
             {"Red": "0,3", "Blue": "2,4"},
         ),
+        ("a,b / 1,2 /  / 3,4", "A2:A3 B2:B3 A4:A5 B4:B5", None, {"a": "1,3", "b": "2,4"}),
         ("red,,blue / 1,,2 / 3,,4", "A1:B1 A2:B2 A3:B3", None, {"red": "1,3", "blue": "2,4"}),
         ("Die,Face 1,Face 2,Face 3 / Red,up,no", "C2:D2", "rows", {"Red": "up,no,no"}),
     ],
@@ -66,7 +67,11 @@ def test_a_merged_face_fills_each_place_that_it_covers(xlsx, text, merged, layou
 
 @pytest.mark.parametrize(
     ("merged", "message"),
-    [("A3:B3", "A3.*heading or several faces"), ("A3:A1048576", "over 40,000")],
+    [
+        ("A3:B3", "A3.*heading or several faces"),
+        ("A3:A4", "A3.*once or for each"),
+        ("A3:A1048576", "over 40,000"),
+    ],
 )
 def test_a_doubtful_or_huge_merged_cell_is_refused(xlsx, merged, message):
     with pytest.raises(BadInput, match=message):
@@ -79,7 +84,7 @@ def test_a_face_that_its_format_alters_is_refused(xlsx, code):
         dicegen.dice(xlsx("red / 0.5 / 5", number_format=code))
 
 
-@pytest.mark.parametrize("code", [0, 1, 3, 12, 49, "0_ ", "0;[Red]\\-0"])
+@pytest.mark.parametrize("code", [0, 1, 3, 12, 49, "0_ ", "_-* #,##0_-;-* #,##0_-", "0;[Red]\\-0"])
 def test_a_plain_format_leaves_faces_as_they_are(xlsx, code):
     assert faces_of(xlsx("red / -1 / 5", number_format=code)) == {"red": "-1,5"}
 
@@ -115,8 +120,11 @@ def test_a_formula_with_no_value_is_named(tmp_path):
 
 
 def test_an_ods_is_held_to_the_text_that_it_shows(tmp_path):
-    tall = ods_number(0.5, "0,5", 'table:number-rows-spanned="2"')
+    half = ods_number(0.5, "0,5")
     sixth = ods_number(1 / 6, "0.166666666666667")
-    assert faces_of(ods(tmp_path, ods_cell("a"), sixth, tall)) == {"a": "1/6,0.5,0.5"}
+    assert faces_of(ods(tmp_path, ods_cell("a"), sixth, half)) == {"a": "1/6,0.5"}
+    tall = ods_cell(1) + ods_number(5, "5", 'table:number-rows-spanned="2"')
+    path = ods(tmp_path, ods_cell("Side") + ods_cell("a"), tall, ods_cell(2))
+    assert faces_of(path) == {"a": "5,5"}
     with pytest.raises(BadInput, match=r"A2.*number format"):
         dicegen.dice(ods(tmp_path, ods_cell("a"), ods_number(0, "00"), ods_number(10, "10")))

@@ -131,6 +131,8 @@ def filled_rows(sheet: Iterable[Iterable[str]]) -> list[Row]:
 def unmerged(rows: Sequence[Row], headings: Row) -> list[Row]:
     """Return the rows below the headings, with a merged cell in each place that it covers."""
     used = {cell.column for row in (headings, *rows) for cell in row}
+    own_rows = {row[0].row for row in rows}
+    is_equally_tall = len({cell.height for row in rows for cell in row}) == 1
     filled: dict[int, Row] = {}
     # A merged cell may still hold the old values of the cells that it covers.
     covered: set[tuple[int, int]] = set()
@@ -142,7 +144,13 @@ def unmerged(rows: Sequence[Row], headings: Row) -> list[Row]:
                     "it is merged across the table, so it may be a heading or several faces",
                     "Delete it, or unmerge it and fill in each cell",
                 )
-            for at, column in product(range(cell.row, cell.row + cell.height), columns):
+            covered_rows = range(cell.row, cell.row + (1 if is_equally_tall else cell.height))
+            if not own_rows.issuperset(covered_rows):
+                raise cell.refusal(
+                    "it is merged over rows with nothing else, so it may count once or for each",
+                    "Unmerge it, and fill in each row that counts",
+                )
+            for at, column in product(covered_rows, columns):
                 copy = cell._replace(row=at, column=column, height=1, width=1)
                 filled.setdefault(at, []).append(copy)
                 covered |= {(at, column)} - {(cell.row, cell.column)}

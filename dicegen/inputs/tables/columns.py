@@ -26,7 +26,7 @@ from dicegen.model.errors import BadInput, quoted
 
 _MOST_TITLE_ROWS = 20
 _REMARKS = r"(?:note|remark|comment|description)s?"
-_ROW_NUMBERS = r"|no|nr|index|row|id|sides|faces|unnamed0"
+_ROW_NUMBERS = r"|no|nr|index|row|id|unnamed0"
 _DIE_NAME = r"(?i)(?:d[0-9]+|die|dice|faces?)\b.*"
 
 
@@ -67,19 +67,16 @@ class Grid(NamedTuple):
 
     def without_row_numbers(self) -> "Grid":
         """Return the grid without a column that is headed like `#` or `side`, and counts rows."""
-        # Beside one column of results, `roll` heads a roll table. Among numbers, it may name a die.
-        has_dice = (
-            len(self.columns) > 2
-            and not any(heads_outcomes(head) and not heads_rolls(head) for head, _ in self.columns)
-            and not all(is_numeric(cell) for row in self.body for cell in row)
-        )
-        for column in self.columns if self.has_headings and len(self.columns) > 1 else ():
+        if not self.has_headings or len(self.columns) < 2:
+            return self
+        # A table that dicegen saved has `text:` before a word, and may have a die named Face.
+        may_be_saved = any(cell.text.startswith("text:") for row in self.body[:1] for cell in row)
+        for column in self.columns[:1] if may_be_saved else self.columns:
             header, numbers = column.header, row_numbers(column.cells, self.body)
             is_index = column is self.columns[0] and re.fullmatch(_ROW_NUMBERS, heading_key(header))
             # `Side 1` heads the first face of each die.
             is_sides = heads_sides(header) and not heading_key(header)[-1].isdecimal()
-            is_headed = is_index or is_sides or (has_dice and heads_rolls(header))
-            if numbers and (is_headed or heads_sides(numbers[0])):
+            if numbers and (is_index or is_sides or heads_sides(numbers[0])):
                 return self.without([column])._replace(numbers=numbers)
         return self
 

@@ -157,7 +157,15 @@ def numbered_among(headings: Row) -> Row:
 def _headings_of_no_faces(headings: Row) -> Row:
     """Return the headings of the columns that hold something other than faces."""
     if numbered := numbered_among(headings):
-        return [cell for cell in headings if cell not in numbered]
+        others = [cell for cell in headings if cell not in numbered]
+        for cell in others:
+            if cell != headings[0] and not (describes_die(cell) or _is_corner(cell)):
+                raise cell.refusal(
+                    "its column has no number, so it may hold faces or facts about each die",
+                    f"Number it like {quoted(numbered[0].text)} if it holds faces, "
+                    "or else head it notes",
+                )
+        return others
     # A last heading such as `Faces` stands over the first of them.
     return [
         cell
@@ -284,7 +292,8 @@ def _gives_size(cell: Cell) -> bool:
 
 
 def _names_die(cell: Cell) -> bool:
-    return _gives_size(cell) or has_word_die(cell) or bool(colour_in_name(cell.text))
+    is_colour = " " not in cell.text and bool(colour_in_name(cell.text))
+    return _gives_size(cell) or has_word_die(cell) or is_colour
 
 
 def _doubtful_row_notes(grid: Grid) -> Iterator[str]:

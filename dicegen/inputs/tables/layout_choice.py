@@ -66,6 +66,7 @@ LAYOUTS = {
     "weights": Layout(read_weights, "results with their weights"),
     "roll-table": Layout(read_roll_table, "a roll table"),
 }
+_MAY_NUMBER_FACES = ("number", "num", "position", "sides", "faces")
 _PICTURE_HEADING = re.compile(r"(?:symbol|icon|picture)s?")
 
 
@@ -243,7 +244,7 @@ def _doubt_about_columns(grid: Grid) -> tuple[Cell, str] | None:
 def _may_be_rolls(grid: Grid) -> bool:
     """Return whether the first column counts the rows under a heading such as `number`."""
     header, cells = grid.columns[0]
-    is_vague = heads_outcomes(header) or heading_key(header) in ("number", "num", "position")
+    is_vague = heads_outcomes(header) or heading_key(header) in _MAY_NUMBER_FACES
     return is_vague and len(grid.columns) > 2 and bool(row_numbers(cells, grid.body))
 
 

@@ -22,6 +22,7 @@ from dicegen.inputs.tables.cell_kinds import (
 from dicegen.inputs.tables.cells import Cell, cell_value, errors_at
 from dicegen.inputs.tables.columns import Column, Grid, find_columns, row_numbers, transposed
 from dicegen.inputs.tables.table import Table, named_die
+from dicegen.model.colour_names import colour_in_name
 from dicegen.model.errors import BadInput, quoted
 from dicegen.model.faces import Face
 from dicegen.model.limits import MAX_SIDES
@@ -143,6 +144,8 @@ def _check_chances(weights: Column, total: Fraction, count: int) -> None:
         return
     has_signs = any(cell.text.endswith("%") for cell in cells)
     share = total / 100 if total > 2 and not has_signs else total
+    if out_of := re.search(r"(?i)(?:\bin|\bof|/) ?([1-9][0-9]{0,8})\b", header.text):
+        share = total / int(out_of[1])
     if abs(share - 1) > min(Fraction(count, 200), _MOST_ROUNDING):
         raise (header if header.text else cells[0]).refusal(
             f"the percentages come to {float(100 * min(share, Fraction(10**9))):.4g}%, not 100%",
@@ -153,7 +156,11 @@ def _check_chances(weights: Column, total: Fraction, count: int) -> None:
 def _dice_from_counts(table: Table, grid: Grid) -> DiceSet:
     """Return a die for each column of counts, or for each row if the first column names dice."""
     grid.check_no_strays()
-    is_across = heads_dice(grid.columns[0].header)
+    first, *others = grid.columns
+    # `Die` in the corner may also stand for the dice that head the other columns.
+    is_across = heads_dice(first.header) and not (
+        all(map(is_number, first.cells)) or all(colour_in_name(c.header.text) for c in others)
+    )
     unread = describes_die if is_across else heads_totals
     grid = grid.without([column for column in grid.columns[1:] if unread(column.header)])
     results, *counts = grid.columns

@@ -21,6 +21,8 @@ _BUILT_IN = {
     "4": "0.00",
     "12": "?/?",
     "13": "?/?",
+    "37": "0;(0)",
+    "38": "0;(0)",
     "49": "@",
 }
 
@@ -38,15 +40,18 @@ class Display(NamedTuple):
     def alters(self, number: str) -> bool:
         """Return whether the cell may show something other than its number."""
         if self.text:
-            shown = self.text.replace(",", ".").replace("−", "-")
+            shown = self.text.strip().replace(",", ".").replace("−", "-")
             return shown != number and not re.fullmatch(r"-?[0-9]+\.[0-9]{8,}", shown)
+        # A format may have a second section for negative numbers, which writes their sign itself.
+        sections = self.number_format.split(";")
+        is_own_sign = number.startswith("-") and len(sections) > 1
         # Colours, padding and thousands separators do not change a number.
-        code = re.sub(r"\[[A-Za-z]+\]|_.|#,##|\\", "", self.number_format).strip()
+        code = re.sub(r"\[[A-Za-z]+\]|[_*].|#,##|\\", "", sections[is_own_sign]).strip()
         if "?/" in code:
             return "." in number
         # The format with as many decimals as the number has, such as 0.00 for -12.75.
         plain = re.sub(r"[0-9]", "0", re.sub(r"^-?[0-9]+", "0", number))
-        return code.lower() not in ("general", "@", plain, f"{plain};-{plain}")
+        return code.lower() not in ("general", "@", "-" * is_own_sign + plain)
 
 
 def cell_displays(content: bytes, sheet: str) -> dict[tuple[int, int], Display]:
