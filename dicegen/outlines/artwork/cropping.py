@@ -145,27 +145,27 @@ def _inside_edge_lines(pixels: Colours, noise: int) -> tuple[NDArray[np.intp], b
 
 def _without_far_specks(ink: Booleans) -> tuple[Booleans, list[str]]:
     """Return the ink without any specks that lie far from the rest, and a note on far parts."""
-    points = np.argwhere(ink)
-    low, high = np.percentile(points, [3, 97], axis=0)
-    near, count = np.zeros(len(points), dtype=bool), -1
-    while near.sum() > count:
-        count, reach = near.sum(), _FAR * (high - low).max() + 2
-        near = ((points >= low - reach) & (points <= high + reach)).all(axis=1)
-        low, high = points[near].min(axis=0), points[near].max(axis=0)
-    if near.all():
+    # A box round most of the ink grows for as long as more ink is near it.
+    shares = (ink.sum(axis=axis).cumsum() / ink.sum() for axis in (1, 0))
+    low, high = np.array([share.searchsorted([0.03, 0.97]) for share in shares]).T
+    near, count = np.zeros_like(ink), -1
+    while np.count_nonzero(near) > count:
+        count, reach = np.count_nonzero(near), int(_FAR * (high - low).max()) + 2
+        window = tuple(map(slice, np.maximum(low - reach, 0), high + reach + 1))
+        near[window] = ink[window]
+        low, high = np.array([np.flatnonzero(near.any(axis=axis))[[0, -1]] for axis in (1, 0)]).T
+    size, far = (high - low).max(), np.argwhere(ink & ~near)
+    if not len(far):
         return ink, []
-    size, far = (high - low).max(), points[~near]
     pieces = label_components(ink, diagonal=True)[tuple(far.T)]
     widths = (np.ptp(far[pieces == piece], axis=0).max() for piece in np.unique(pieces))
     # Many dots are a design, however small each of them is.
     if len(far) <= (2 * _SPECK * size) ** 2 and max(widths) <= _SPECK * size + 1:
-        kept = ink.copy()
-        kept[tuple(far.T)] = False
-        return kept, [
+        return near, [
             "specks that lie far from the rest, and are too small to print, were left out"
         ]
     note = "a small part far from the rest makes all of it smaller. Erase that part if it is stray"
-    return ink, [note] if np.ptp(points, axis=0).max() > 1.25 * size else []
+    return ink, [note] if np.ptp([*far, low, high], axis=0).max() > 1.25 * size else []
 
 
 def _subject_extent(
