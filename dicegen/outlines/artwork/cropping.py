@@ -150,7 +150,7 @@ def _without_far_specks(ink: Booleans) -> tuple[Booleans, list[str]]:
     low, high = np.array([share.searchsorted([0.03, 0.97]) for share in shares]).T
     near, count = np.zeros_like(ink), -1
     while np.count_nonzero(near) > count:
-        count, reach = np.count_nonzero(near), int(_FAR * (high - low).max()) + 2
+        count, reach = int(np.count_nonzero(near)), int(_FAR * (high - low).max()) + 2
         window = tuple(map(slice, np.maximum(low - reach, 0), high + reach + 1))
         near[window] = ink[window]
         low, high = np.array([np.flatnonzero(near.any(axis=axis))[[0, -1]] for axis in (1, 0)]).T
