@@ -77,8 +77,7 @@ def execute(words: Sequence[str]) -> int:
     if name in SHORT_HELP and {"-h", "--help"} & set(words):
         write_out(short_help(name, parser))
         return 0
-    words = [re.sub(r"^(--[a-z-]*colo)r", r"\1ur", word) for word in words[1:]]
-    arguments = parser.parse_intermixed_args(_join_negatives(words))
+    arguments = parser.parse_intermixed_args(_join_negatives(_spelled_colour(words[1:])))
     return int(import_module(f"dicegen.cli.{name}").run(arguments))
 
 
@@ -137,6 +136,11 @@ def _without_command(words: Sequence[str]) -> None:
     else:
         remedy = suggest(words[0], COMMANDS)
         raise BadInput(f"there is no command {quoted(words[0])}", remedy, code="unknown-name")
+
+
+def _spelled_colour(words: Sequence[str]) -> list[str]:
+    """Return the words with flags such as `--mark-color` spelled as `--mark-colour`."""
+    return [re.sub(r"^(--[a-z-]*colo)r", r"\1ur", word) for word in words]
 
 
 def _join_negatives(words: Sequence[str]) -> list[str]:

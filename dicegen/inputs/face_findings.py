@@ -25,7 +25,7 @@ def face_findings(dice: DiceSet, request: Request) -> list[Finding]:
         _look_alike_faces(dice),
         _look_alike_symbols(dice),
         _similar_symbol_names(dice),
-        _ranks_like_times(dice, request),
+        _unlikely_rank_dots(dice, request),
         _faces_beside_a_like_die(dice, request),
         _unsplit_labels(dice, request),
         _split_modifiers(dice, request),
@@ -91,7 +91,8 @@ def _similar_symbol_names(dice: DiceSet) -> Iterator[Finding]:
             )
 
 
-def _ranks_like_times(dice: DiceSet, request: Request) -> Iterator[Finding]:
+def _unlikely_rank_dots(dice: DiceSet, request: Request) -> Iterator[Finding]:
+    """Yield a warning for faces with rank dots that may be meant as times or as ratios."""
     for faces in {id(faces): faces for faces in dice.faces}.values():
         if not all(face.provisional and face.rank_dots for face in faces):
             continue

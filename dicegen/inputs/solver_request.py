@@ -10,6 +10,7 @@ from dicegen.inputs.notation import constant_result_warning, with_numeric_rule
 from dicegen.inputs.request import Request
 from dicegen.inputs.sources import Source
 from dicegen.model.errors import BadInput
+from dicegen.model.face_list_mistakes import NUMBER_RANGE
 from dicegen.model.face_syntax import parse_item, split_list
 from dicegen.model.findings import Finding, Fix, info
 from dicegen.model.limits import MAX_DICE, SPHERE_SIDES
@@ -22,7 +23,7 @@ from dicegen.solver.exactness_claims import with_current_claims, without_claims
 from dicegen.solver.problem import SOLVER_RULES, DiceConstraints, Problem
 from dicegen.solver.roll_methods import RollMethod
 from dicegen.solver.solve import is_tatham, solve, with_readable_blank
-from dicegen.solver.target import NUMBER_RANGE, Target
+from dicegen.solver.target import Target
 from dicegen.solver.usual_sides import USUAL_SIDES, is_awkward
 
 _LONGEST_NAME = 60

@@ -11,8 +11,9 @@ from dicegen.model.numbers import parse_number
 # The numbers of faces that suggest a whole die. Four is left out, as small counts often reach it.
 _SIDES_OF_A_DIE = (6, 8, 10, 12, 20)
 _LITERAL = "put text: before a label that is meant as it stands"
-_DASH = r"\s*(?:[-–—…~]|\.\.\.|to)\s*"
-_MISSPELLED_RANGE = rf"(?i)[\[{{(]?(-?[0-9]{{1,9}}){_DASH}(-?[0-9]{{1,9}})[\]}})]?"
+# Two whole numbers with a dash or the like between them, as rulebooks write a range.
+NUMBER_RANGE = re.compile(r"(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})")
+_MISSPELLED_RANGE = rf"(?i)[\[{{(]?{NUMBER_RANGE.pattern}[\]}})]?"
 _MISSPELLED_LETTERS = r"([A-Za-z])\s*(?:[-–—…]|\.\.\.)\s*([A-Za-z])"
 _NUMBER_WITH_COMMAS = r"[^\w\s,]?(?:[0-9]+,[0-9]+|[0-9]{1,3}(?:,[0-9]{3})+)[^\w\s,]?"
 _WORDS = r"(?P<name>[^\W\d_][^\d*+=:×(]*?)"

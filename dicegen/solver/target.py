@@ -10,6 +10,7 @@ from math import isclose, lcm
 from typing import Any
 
 from dicegen.model.errors import BadInput, quoted
+from dicegen.model.face_list_mistakes import NUMBER_RANGE
 from dicegen.model.face_syntax import parse_face, parse_item, split_list
 from dicegen.model.faces import Face, Kind
 from dicegen.model.findings import Fix
@@ -21,8 +22,6 @@ from dicegen.probability.distribution import Distribution, as_outcome
 from dicegen.solver.rounded_chances import unrounded_chances
 
 MAX_RESULTS = 5000
-# Two whole numbers with a dash or the like between them, as rulebooks write a range.
-NUMBER_RANGE = re.compile(r"(-?[0-9]{1,9})\s*(?:[-–—…~]|\.\.\.|to)\s*(-?[0-9]{1,9})")
 _MOST_BITS = 4096
 # However many rows a table has, a greater shortfall than this means that some are missing.
 _MOST_ROUNDING = 5
@@ -239,8 +238,7 @@ def _check_percentages(written: Sequence[object], weights: Sequence[Fraction]) -
 
 def _proportions_note(weights: Sequence[Fraction]) -> tuple[str, ...]:
     """Return a note if the weights are all under 1, as chances are, but do not sum to 1."""
-    total = float(sum(weights)) if max(weights) < 1 else 1.0
-    if isclose(total, 1):
+    if max(weights) >= 1 or isclose(total := float(sum(weights)), 1):
         return ()
     return (f"The weights come to {total:g}, not 1, so they were taken as proportions.",)
 

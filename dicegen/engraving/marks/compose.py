@@ -26,7 +26,7 @@ PICTURES = (Kind.ARTWORK, Kind.ICON)
 # that its height may be, and the distance between pips.
 _LABEL_HEIGHT, _WIDEST_WORD, _LOWEST_WORD, _PIP_PITCH = 0.92, 1.9, 0.5, 0.36
 _MARK_GAP = 0.16
-_OPERATORS = frozenset("+-−×<>=")
+_OPERATORS = frozenset("+-−<>=")
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,11 @@ class ResultNames(NameIndex):
         text = cell.text.lower()[:100]
         if self.has(cell) or _MISSING_VALUE.fullmatch(cell.text) or not re.match(r"[^\W\d]", text):
             return False
-        return not get_close_matches(text, self.results[:2000], 1, 0.65)
+        return not self.is_like_a_result(text)
+
+    def is_like_a_result(self, text: str) -> bool:
+        """Return whether text in lower case may be a misspelt result."""
+        return bool(get_close_matches(text, self.results[:2000], 1, 0.65))
 
     def result_in(self, cell: Cell) -> str:
         """Return the result that a cell names, or refuse an unknown one."""
@@ -233,8 +237,6 @@ def _is_title(row: Row, names: ResultNames) -> bool:
     if len(values) * (3 if items[0] in values[:1] else 2) > len(items):
         return False
     words = [item.text.lower()[:100] for item in items[:100] if not names.has(item)]
-    if any(
-        get_close_matches(word, names.results[:2000], 1, 0.65) for word in words if word.isalpha()
-    ):
+    if any(names.is_like_a_result(word) for word in words if word.isalpha()):
         return False
     return any(map(_WORD.search, words))

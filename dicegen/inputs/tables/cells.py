@@ -130,6 +130,8 @@ def filled_rows(sheet: Iterable[Iterable[str]]) -> list[Row]:
 
 def unmerged(rows: Sequence[Row], headings: Row) -> list[Row]:
     """Return the rows below the headings, with a merged cell in each place that it covers."""
+    if all(cell.height == cell.width == 1 for row in rows for cell in row):
+        return list(rows)
     used = {cell.column for row in (headings, *rows) for cell in row}
     own_rows = {row[0].row for row in rows}
     is_equally_tall = len({cell.height for row in rows for cell in row}) == 1

@@ -16,9 +16,9 @@ from dicegen.outlines.fonts.file_formats import MAX_FONT_MB
 
 _COLLECTIONS = (".ttc", ".otc")
 _ENDINGS = (".ttf", ".otf", ".woff", ".woff2", *_COLLECTIONS)
-# Entries of a font's table of names.
 # How alike an unknown name and a font's must be for a suggestion, from 0 to 1.
 _CLOSE_SPELLING = 0.8
+# Entries of a font's table of names.
 _FAMILY, _STYLE, _FULL_NAME, _WIDER_FAMILY = 1, 2, 4, 16
 
 
